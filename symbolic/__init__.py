@@ -1,0 +1,8 @@
+"""Exact results: the teacher's field levels, the sensitivity polynomials, and proofs.
+
+The public names are listed in ``__init__.pyi``; each loads on first use, so a lookup starts fast.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,2 @@
+from .errors import AccuracyError as AccuracyError
+from .errors import InputError as InputError

@@ -1,0 +1,16 @@
+"""Hypothesis profiles: `ci` is seeded and quick, `thorough` draws afresh and at length."""
+
+from hypothesis import HealthCheck, settings
+
+# No deadlines: the first example pays for compilation.
+settings.register_profile(
+    "ci",
+    max_examples=25,
+    deadline=None,
+    derandomize=True,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile(
+    "thorough", settings.get_profile("ci"), max_examples=400, derandomize=False, print_blob=True
+)
+settings.load_profile("ci")

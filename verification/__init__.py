@@ -1,0 +1,8 @@
+"""The paper's claims, their verdicts, and the report.
+
+The public names are listed in ``__init__.pyi``; each loads on first use, so a lookup starts fast.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,129 @@
+"""What a claim is: a statement of the paper, and a check that can judge any version of it.
+
+A check never names a verdict. It takes a *candidate* (a formula, a number, a proposition) and says
+whether an independent route agrees with it. `judging` hands it the printed candidate, the corrected
+one and the wrong variants, and derives the verdict from its answers.
+
+All text is plain prose with $inline$ and $$displayed$$ LaTeX, `code`, and blank lines between
+paragraphs.
+"""
+
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from symbolic.proof import Proof
+from verification.exhibits import Plot, Table
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    MISPRINT = "misprint"
+    GAP = "gap"
+    APPROXIMATE = "approximate"
+    FALSE = "false"
+    DEFINITION = "definition"
+    UNDECIDED = "undecided"
+
+
+class Evidence(StrEnum):
+    PROVED = "proved"
+    CERTIFIED = "certified"
+    EXACT = "exact"
+    NUMERICAL = "numerical"
+    STATISTICAL = "statistical"
+
+
+class Section(StrEnum):
+    """The parts of the report, in order."""
+
+    INTRODUCTION = "I. Introduction"
+    ANALYSIS = "II. Analytical results"
+    EXPERIMENTS = "III. Numerical results"
+    CONCLUSIONS = "IV. Conclusions"
+    APPENDIX_A = "Appendix A. Distance sensitivity"
+    APPENDIX_B = "Appendix B. Optimal learning algorithm"
+    APPENDIX_C = "Appendix C. Derivation of (21)"
+    FINITE_SIZE = "Finite size and short runs"
+    BEYOND = "Beyond the paper"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What `verify` was asked for. Hashable, so that checks can cache their costly side."""
+
+    seed: int = 0
+    full: bool = False
+
+    def seed_for(self, purpose: str) -> int:
+        """A seed that does not depend on which other claims run."""
+        return self.seed << 32 | zlib.crc32(purpose.encode())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    agrees: bool
+    detail: str
+    """What was measured; on disagreement, the counter-example with its numbers."""
+    proof: Proof | None = None
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What to write instead. It earns its verdict if the check rejects print and accepts this."""
+
+    verdict: Verdict
+    """MISPRINT for a slip, FALSE for a statement that has to be replaced."""
+    text: str
+    candidate: Any
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """Why a statement that passes its check still does not simply hold."""
+
+    verdict: Verdict
+    """GAP or APPROXIMATE."""
+    text: str
+    """The missing step, or where the approximation can be trusted."""
+    applies: Callable[[Settings], Outcome]
+    """Agrees if it shows the hole in the printed argument, or measures a real error."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    id: str
+    title: str
+    """A few words, with no LaTeX."""
+    section: Section
+    position: float
+    """The number of its equation; between two equations, a fraction (14.5). Sorts a section."""
+    statement: str
+    """What the paper says, in our words, with its formula as printed."""
+    verdict: Verdict
+    """On record. The run passes if it computes the same one."""
+    evidence: Evidence
+    scope: str
+    """The independent route, the range and the tolerance (or the test and its false-alarm rate)."""
+    check: Callable[[Any, Settings], Outcome]
+    printed: Any
+    wrong: Mapping[str, Any]
+    """Plausible wrong candidates, by description. The check must reject every one."""
+    correction: Correction | None = None
+    caveat: Caveat | None = None
+    implemented_by: str = ""
+    """The dotted name of our function for it. A definition needs one."""
+    assumptions: str = ""
+    rests_on: tuple[str, ...] = ()
+    consequence: str = ""
+    """For anything that does not simply hold: what it does to the paper's conclusions."""
+    harmless: bool = False
+    """The error changes none of the paper's results."""
+    exhibits: Callable[[Settings], Iterable[Table | Plot]] | None = None
+
+
+def claim(**fields: Any) -> Callable[[Callable[[Any, Settings], Outcome]], Claim]:
+    """Decorate a check with the other fields of its `Claim`."""
+    return lambda check: Claim(check=check, **fields)

@@ -1,0 +1,30 @@
+"""Tables and plots that stand beside a claim."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Row = Mapping[str, str | int | float | None]
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    rows: Sequence[Row]
+    """Keys are the headings; they and text cells may hold $LaTeX$. Floats show 4 digits."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    """The stem of its .png, .pdf and .csv files, such as 'figure-1'."""
+    caption: str
+    rows: Sequence[Row]
+    """The plotted data, for the .csv file."""
+    draw: Callable[["Figure"], None]
+    """Draws on an empty figure, which has the house style and constrained layout."""
+    height: float = 4.2
+    """In inches; the width is fixed."""
