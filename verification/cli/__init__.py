@@ -1,0 +1,1 @@
+"""The `twoteachers` command. Modules here import a heavy library only when a command needs it."""

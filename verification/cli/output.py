@@ -1,0 +1,75 @@
+"""Printing rows as a table, JSON, CSV or LaTeX.
+
+A cell is text (exact and high-precision numbers), an int, a float, None, or a list of texts.
+"""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verification.cli.options import Format
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+def show(rows: Rows, format: Format, arguments: Mapping[str, Any], seed: int | None = None) -> None:
+    """Write `rows` to standard output; JSON also records `arguments` and `seed`."""
+    headings = list(dict.fromkeys(key for row in rows for key in row))
+    cells = [[_missing_as_none(row.get(key)) for key in headings] for row in rows]
+    match format:
+        case Format.JSON:
+            from symbolic.provenance import provenance
+
+            listed = [dict(zip(headings, line, strict=True)) for line in cells]
+            document = {"rows": listed, "provenance": provenance(arguments, seed)}
+            print(json.dumps(document, indent=2, default=str))
+        case Format.CSV:
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerows([headings, *([_text(cell, "") for cell in line] for line in cells)])
+        case Format.TABLE:
+            _table([headings, *([_text(cell, ".8g") or "-" for cell in line] for line in cells)])
+        case Format.LATEX:
+            _tabular(headings, [[_text(cell, ".8g") for cell in line] for line in cells])
+
+
+def _missing_as_none(cell: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    return None if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+
+def _text(cell: Any, float_format: str) -> str:
+    if isinstance(cell, list):
+        return " ".join(cell)
+    if isinstance(cell, float):
+        return format(cell, float_format)
+    return "" if cell is None else str(cell)
+
+
+def _table(lines: list[list[str]]) -> None:
+    # Not Rich's table, which folds or cuts a long number to fit the terminal.
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join([*map(str.ljust, line[:-1], widths), line[-1]]))
+
+
+def _tabular(headings: list[str], lines: list[list[str]]) -> None:
+    print(rf"\begin{{tabular}}{{{'l' * len(headings)}}}")
+    print(" & ".join(map(_latex, headings)), r"\\ \hline")
+    for line in lines:
+        print(" & ".join(map(_latex, line)), r"\\")
+    print(r"\end{tabular}")
+
+
+def _latex(text: str) -> str:
+    if re.fullmatch(r"-?\d[-+\d./e*p ]*|p", text):  # numbers, or a polynomial in p
+        text = re.sub(r"(?<=\d) (?=\d)", r",\\ ", text)
+        text = re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", text)
+        text = re.sub(r"(?<!\d)(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
+        return "$" + re.sub(r"\*\*(\d+)", r"^{\1}", text).replace("*", "") + "$"
+    from pylatexenc.latexencode import unicode_to_latex
+
+    return str(unicode_to_latex(text))

@@ -1,0 +1,68 @@
+"""The --plot option."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from symbolic.arguments import shown
+from symbolic.errors import InputError
+from verification.cli.output import Rows
+from verification.exhibits import Plot
+from verification.files import require_writable, write_together
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_LEGEND = 14
+
+
+def check_plot_file(path: Path | None) -> None:
+    """Call before computing, so that a bad name costs nothing."""
+    if path is None:
+        return
+    if path.suffix.lower() not in {".png", ".pdf", ".svg"}:
+        raise InputError(f"plot must be a .png, .pdf or .svg file; got {shown(path)}")
+    require_writable("plot", path.parent)
+
+
+def save_plot(plot: Plot, path: Path) -> None:
+    from verification.drawing import picture
+
+    (contents,) = picture(plot, path.suffix[1:].lower()).values()
+    write_together("plot", path.parent, {path.name: contents})
+
+
+def line_plot(
+    rows: Rows, x: str, y: str, *, by: Sequence[str], label: str = "", log: bool = False
+) -> Plot:
+    """Column `y` against column `x`, with a line for each combination of the columns `by`."""
+    lines: dict[str, list[tuple[float, float]]] = {}
+    for row in rows:
+        name = ", ".join(f"{key} = {row[key]}" for key in by)
+        lines.setdefault(name, []).append((_number(row[x]), _number(row[y])))
+
+    def draw(figure: "Figure") -> None:
+        axes = figure.subplots()
+        for name, points in lines.items():
+            marker = "o" if len(points) <= 60 else ""
+            axes.plot(*zip(*sorted(points), strict=True), marker=marker, markersize=3, label=name)
+        axes.set(xlabel=x, ylabel=label or y)
+        if log and any(min(point) > 0 for points in lines.values() for point in points):
+            axes.set_xscale("log", nonpositive="mask")
+            axes.set_yscale("log", nonpositive="mask")
+        if by and len(lines) <= MAX_LEGEND:
+            axes.legend()
+
+    return Plot(y, label, rows, draw)
+
+
+def _number(cell: Any) -> float:
+    """Words such as 'hebb' have no place on an axis."""
+    from mpmath import mpf
+
+    numerator, _, denominator = str(cell).partition("/")
+    if numerator.isalpha():
+        return float("nan")
+    from gmpy2 import mpq
+
+    return float(mpq(cell)) if denominator else float(mpf(numerator))
