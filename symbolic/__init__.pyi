@@ -1,2 +1,16 @@
+from . import limits as limits
+from .distance_sensitivity import finite_sensitivity as finite_sensitivity
+from .distance_sensitivity import sensitivity as sensitivity
+from .distance_sensitivity import sensitivity_coefficients as sensitivity_coefficients
+from .distance_sensitivity import sensitivity_polynomial as sensitivity_polynomial
 from .errors import AccuracyError as AccuracyError
 from .errors import InputError as InputError
+from .estimate import estimated_integral as estimated_integral
+from .estimate import estimated_overlap as estimated_overlap
+from .estimate import offsets as offsets
+from .field_levels import is_resonant as is_resonant
+from .field_levels import level_weight as level_weight
+from .field_levels import level_weights as level_weights
+from .field_levels import levels as levels
+from .fourier_weights import coefficient as coefficient
+from .fourier_weights import coefficients as coefficients
