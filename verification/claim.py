@@ -121,6 +121,8 @@ class Claim:
     """For anything that does not simply hold: what it does to the paper's conclusions."""
     harmless: bool = False
     """The error changes none of the paper's results."""
+    headline: str = ""
+    """For the few findings that matter most: a sentence for the report's first screen."""
     exhibits: Callable[[Settings], Iterable[Table | Plot]] | None = None
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import matplotlib
 from matplotlib.figure import Figure
 
-from verification.exhibits import Plot, Row
+from verification.exhibits import Plot, Row, headings
 
 WIDTH = 7.2
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -34,7 +34,7 @@ def picture(plot: Plot, *formats: str) -> dict[str, bytes]:
 
 def plotted_data(rows: Sequence[Row]) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))
+    writer = csv.DictWriter(text, headings(rows))
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue().encode()

@@ -16,6 +16,14 @@ class Table:
     rows: Sequence[Row]
     """Keys are the headings; they and text cells may hold $LaTeX$. Floats show 4 digits."""
 
+    @property
+    def headings(self) -> list[str]:
+        return headings(self.rows)
+
+    @property
+    def cells(self) -> list[list[str]]:
+        return [[_cell(row.get(heading)) for heading in self.headings] for row in self.rows]
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -28,3 +36,14 @@ class Plot:
     """Draws on an empty figure, which has the house style and constrained layout."""
     height: float = 4.2
     """In inches; the width is fixed."""
+
+
+def headings(rows: Sequence[Row]) -> list[str]:
+    """Every key, in order of first appearance."""
+    return list(dict.fromkeys(key for row in rows for key in row))
+
+
+def _cell(value: str | int | float | None) -> str:
+    if value is None or value != value:  # missing, or NaN
+        return "–"
+    return f"{value:.4g}" if isinstance(value, float) else str(value)

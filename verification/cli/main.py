@@ -8,9 +8,11 @@ import typer
 
 from symbolic.errors import AccuracyError, InputError
 from verification.cli.curve import curve
+from verification.cli.verify import errata, explain, verify
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-app.command()(curve)
+for command in (verify, explain, errata, curve):
+    app.command()(command)
 
 
 @app.callback()

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from verification import exhibits
 from verification.cli.options import Format
 
 Rows = Sequence[Mapping[str, Any]]
@@ -18,7 +19,7 @@ Rows = Sequence[Mapping[str, Any]]
 
 def show(rows: Rows, format: Format, arguments: Mapping[str, Any], seed: int | None = None) -> None:
     """Write `rows` to standard output; JSON also records `arguments` and `seed`."""
-    headings = list(dict.fromkeys(key for row in rows for key in row))
+    headings = exhibits.headings(rows)
     cells = [[_missing_as_none(row.get(key)) for key in headings] for row in rows]
     match format:
         case Format.JSON:

@@ -1,0 +1,94 @@
+"""What the report says about one claim, whatever the format."""
+
+from dataclasses import dataclass
+
+from verification.claim import Claim, Evidence, Outcome, Section, Settings, Verdict
+from verification.judging import Finding
+
+VERDICT_MEANINGS = {
+    Verdict.HOLDS: "true as printed",
+    Verdict.MISPRINT: "wrong as printed, right after a small correction",
+    Verdict.GAP: "true, but the printed argument does not show it",
+    Verdict.APPROXIMATE: "an approximation, whose error is measured",
+    Verdict.FALSE: "refuted by a counter-example, and replaced",
+    Verdict.DEFINITION: "nothing to judge; our implementation matches it",
+    Verdict.UNDECIDED: "the check crashed or could not tell; never counts as passed",
+}
+EVIDENCE_MEANINGS = {
+    Evidence.PROVED: "for all parameters, by machine-checked steps joined by named rules",
+    Evidence.CERTIFIED: "by rigorous enclosures, at the stated points",
+    Evidence.EXACT: "in exact arithmetic, over the stated finite range",
+    Evidence.NUMERICAL: "at the stated precision and points",
+    Evidence.STATISTICAL: "by simulation, with the stated test and false-alarm rate",
+}
+ERRATA = (Verdict.FALSE, Verdict.MISPRINT, Verdict.GAP)
+_REMEDY_LABELS = {
+    Verdict.MISPRINT: "Write instead",
+    Verdict.FALSE: "What is true",
+    Verdict.GAP: "The missing step",
+    Verdict.APPROXIMATE: "Where to trust it",
+}
+
+
+def remedy(claim: Claim) -> str:
+    """The correction, the missing step, or the region of validity."""
+    amendment = claim.correction or claim.caveat
+    return amendment.text if amendment else ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    claim: Claim
+    finding: Finding
+    settings: Settings
+
+    @property
+    def is_ours(self) -> bool:
+        """Our own results are never counted among the paper's claims."""
+        return self.claim.section in (Section.FINITE_SIZE, Section.BEYOND)
+
+    @property
+    def alarm(self) -> str:
+        if self.finding.passed:
+            return ""
+        return self.finding.problem or (
+            f"This run found '{self.finding.verdict}'; the verdict on record is "
+            f"'{self.claim.verdict}'."
+        )
+
+    @property
+    def conclusions(self) -> list[tuple[str, str]]:
+        """Labelled prose. What the record says is withheld unless this run confirmed it."""
+        claim, finding = self.claim, self.finding
+        if not finding.passed:
+            return [("Measured", _detail(finding.printed))] if finding.printed else []
+        return _present(
+            ("Counter-example" if finding.corrected else "Found", _detail(finding.printed)),
+            (_REMEDY_LABELS.get(finding.verdict, ""), remedy(claim)),
+            ("Confirmed", _detail(finding.corrected or finding.caveat)),
+            ("Harmless" if claim.harmless else "Consequence", claim.consequence),
+        )
+
+    @property
+    def conditions(self) -> list[tuple[str, str]]:
+        function = self.claim.implemented_by
+        return _present(
+            ("Assumptions", self.claim.assumptions),
+            ("Range and tolerance", self.claim.scope),
+            ("Our function", function and f"`{function}`"),
+        )
+
+    @property
+    def command(self) -> str:
+        """Its own folder, so that a rerun does not replace the whole report."""
+        seed = f" --seed {self.settings.seed}" if self.settings.seed else ""
+        full = " --full" if self.settings.full else ""
+        return f"twoteachers verify {self.claim.id}{seed}{full} --out report/{self.claim.id}"
+
+
+def _detail(outcome: Outcome | None) -> str:
+    return outcome.detail if outcome else ""
+
+
+def _present(*labelled: tuple[str, str]) -> list[tuple[str, str]]:
+    return [(label, text) for label, text in labelled if text]
