@@ -1,0 +1,11 @@
+from .extrapolation import Extrapolation as Extrapolation
+from .extrapolation import bulirsch_stoer as bulirsch_stoer
+from .probes import sample_drift as sample_drift
+from .probes import sample_sensitivity as sample_sensitivity
+from .probes import sample_stabilities as sample_stabilities
+from .probes import upsilon as upsilon
+from .runs import Runs as Runs
+from .runs import learn as learn
+from .studies import simulate as simulate
+from .studies import sweep as sweep
+from .summaries import time_to_reach as time_to_reach

@@ -1,0 +1,49 @@
+"""How the simulator is compiled: numba's options, and a cache that neither goes stale nor fails."""
+
+import hashlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Compiled code allocates nothing, so it needs no reference counts. There is no fastmath, which
+# would hide NaN and let the order of a sum depend on the optimiser.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+_SOURCES = ("compiling", "lanes", "special_functions", "random_bits", "amplitudes", "kernel")
+"""The modules whose code is compiled into other modules' functions."""
+
+_FINGERPRINT = hashlib.sha256(
+    b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _SOURCES)
+).hexdigest()[:12]
+
+
+def inlined(function: _Function) -> _Function:
+    """A function that exists only inside compiled callers."""
+    return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def compiled(function: _Function) -> _Function:
+    """A function that Python calls. It is compiled on first use, and releases the GIL."""
+    njit = partial(numba.njit, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+    return cast(_Function, _cached(njit, function))
+
+
+def callback(function: Callable[[Any], None], *, cache: bool = True) -> Any:
+    """`function` of one pointer to float64, compiled now. It is called by its `.address`."""
+    cfunc = partial(numba.cfunc, numba.void(numba.types.CPointer(numba.float64)), **_OPTIONS)
+    return _cached(cfunc, function) if cache else cfunc()(function)
+
+
+def _cached(decorator: Callable[..., Any], function: Callable[..., Any]) -> Any:
+    # numba watches only the function's own file, but names the cache entry after __qualname__.
+    function.__qualname__ = f"{function.__name__}_{_FINGERPRINT}"
+    try:
+        return decorator(cache=True)(function)
+    except RuntimeError:  # no folder is writable
+        return decorator()(function)

@@ -1,0 +1,141 @@
+"""Compiling a user's `Rule` into an amplitude, by walking its expression tree. No text is involved."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import cache, reduce
+from typing import Any
+
+import sympy
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from numeric.rules import PHI, Q, R, Rule, V
+from simulation.amplitudes import FIELD, LENGTH, NOISE, OVERLAP, STEP, VARIANCE
+from simulation.compiling import callback, inlined
+from simulation.kernel import TIE
+from simulation.lanes import LANES, MASK, VECTOR, Floats, Lanes, call, load, sqrt, store, where
+from simulation.special_functions import erfcx, exp
+from symbolic.arguments import shown
+from symbolic.errors import InputError
+
+_LENGTH = sympy.Dummy("length", positive=True)
+
+_MAX_MULTIPLIED_POWER = 64
+
+
+def compile_rule(rule: Rule) -> Any:
+    """The rule as the kernel calls it: see `simulation.amplitudes`."""
+    expression = rule.relative_step.xreplace({Q: _LENGTH**2})
+
+    @intrinsic  # type: ignore[untyped-decorator]
+    def relative_step(typing: Any, phi: Any, overlap: Any, variance: Any, length: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            symbols = dict(zip((PHI, R, V, _LENGTH), values, strict=True))
+            return _Translator(context, builder, symbols).value(expression)
+
+        return VECTOR(phi, overlap, variance, length), emit
+
+    def amplitude(situation: Floats) -> None:
+        overlap, variance = load(situation, OVERLAP), load(situation, VARIANCE)
+        phi = overlap * load(situation, FIELD) + load(situation, NOISE)
+        phi = where(abs(phi) < TIE, 0, phi)
+        store(situation, STEP, relative_step(phi, overlap, variance, load(situation, LENGTH)))
+
+    return callback(amplitude, cache=False)
+
+
+@inlined
+def _erfc(x: Lanes) -> Lanes:
+    tail = exp(-x * x) * erfcx(abs(x))
+    return where(x < 0, 2 - tail, tail)
+
+
+# These four pass a NaN on, so that a rule that is undefined somewhere is not silently 0 there.
+@inlined
+def _sign(x: Lanes) -> Lanes:
+    return where(x > 0, 1, where(x < 0, -1, x))
+
+
+@inlined
+def _heaviside(x: Lanes, at_zero: Lanes) -> Lanes:
+    return where(x > 0, 1, where(x < 0, 0, x + at_zero))
+
+
+@inlined
+def _max(x: Lanes, y: Lanes) -> Lanes:
+    return where(x > y, x, where(x <= y, y, math.nan))
+
+
+@inlined
+def _min(x: Lanes, y: Lanes) -> Lanes:
+    return where(x < y, x, where(x >= y, y, math.nan))
+
+
+_UNARY = {sympy.exp: exp, sympy.erfc: _erfc, sympy.Abs: abs, sympy.sign: _sign}
+_UNARY |= {sympy.Not: operator.invert}
+_BINARY = {sympy.Add: operator.add, sympy.Mul: operator.mul, sympy.Heaviside: _heaviside}
+_BINARY |= {sympy.Max: _max, sympy.Min: _min, sympy.And: operator.and_, sympy.Or: operator.or_}
+_BINARY |= {sympy.Lt: operator.lt, sympy.Le: operator.le}
+_BINARY |= {sympy.Gt: operator.gt, sympy.Ge: operator.ge}
+_C_LIBRARY = {"log", "erf", "sinh", "cosh", "tanh", "sin", "cos", "asin", "acos", "atan"}
+
+
+class _Translator:
+    """Writes the instructions for an expression, each distinct subexpression once."""
+
+    def __init__(self, context: Any, builder: Any, symbols: dict[sympy.Basic, Any]) -> None:
+        self._context, self._builder, self._symbols = context, builder, symbols
+        self.value = cache(self._translate)
+
+    def _translate(self, node: sympy.Basic) -> Any:
+        if node.is_Symbol:
+            return self._symbols[node]
+        if node.is_number:
+            return self._context.get_value_type(VECTOR)(_real_constant(node))
+        if node.is_Pow:
+            return self._power(*node.args)
+        if node.is_Piecewise:
+            result = self.value(node.args[-1].expr)
+            for case, condition in reversed(node.args[:-1]):
+                result = self._apply(where, self.value(condition), self.value(case), result)
+            return result
+        values = [self.value(argument) for argument in node.args]
+        if node.func in _UNARY:
+            return self._apply(_UNARY[node.func], *values)
+        if node.func in _BINARY:
+            return reduce(lambda x, y: self._apply(_BINARY[node.func], x, y), values)
+        if node.func.__name__ in _C_LIBRARY:
+            return self._lane_by_lane(node.func.__name__, *values)
+        raise InputError(f"the rule's {shown(node)} cannot be compiled; write it more simply")
+
+    def _power(self, base: sympy.Expr, exponent: sympy.Expr) -> Any:
+        x = self.value(base)
+        if not ((2 * exponent).is_Integer and abs(exponent) <= _MAX_MULTIPLIED_POWER):
+            return self._lane_by_lane("pow", x, self.value(exponent))
+        factors = [x] * int(abs(exponent)) + [self._apply(sqrt, x)] * (exponent.q - 1)
+        power = reduce(lambda x, y: self._apply(operator.mul, x, y), factors)
+        return power if exponent > 0 else self._apply(operator.truediv, x.type(1.0), power)
+
+    def _apply(self, function: Callable[..., Any], *values: Any) -> Any:
+        kinds = [MASK if value.type.element == ir.IntType(1) else VECTOR for value in values]
+        typing = self._context.typing_context
+        callee = typing.resolve_value_type(function)
+        signature = typing.resolve_function_type(callee, tuple(kinds), {})
+        return self._context.get_function(callee, signature)(self._builder, values)
+
+    def _lane_by_lane(self, name: str, *values: Any) -> Any:
+        builder, result = self._builder, values[0]
+        for lane in map(ir.IntType(32), range(LANES)):
+            number = call(builder, name, *(builder.extract_element(x, lane) for x in values))
+            result = builder.insert_element(result, number, lane)
+        return result
+
+
+def _real_constant(node: sympy.Expr) -> float:
+    number = node.evalf(20)
+    if not (number.is_real and math.isfinite(number)):
+        raise InputError(
+            f"the rule's constant {shown(node)} cannot be compiled; it must be real and below 1e308"
+        )
+    return float(number)
