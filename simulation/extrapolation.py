@@ -1,0 +1,66 @@
+"""Rational extrapolation to the limit by the Bulirsch–Stoer recursion."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from symbolic.errors import AccuracyError, InputError
+
+MAX_POINTS = 100
+
+Floats = NDArray[np.float64]
+
+
+class Extrapolation(NamedTuple):
+    limit: float
+    uncertainty: float
+    """Twice the gap between the last two lower-order estimates. It knows nothing of noise."""
+
+
+def bulirsch_stoer(steps: ArrayLike, values: ArrayLike, *, omega: float = 1.0) -> Extrapolation:
+    """The limit as h → 0 of `values` measured at the decreasing `steps` h.
+
+    It is the value at 0 of the rational function of h^omega through all n points, with a numerator
+    of degree ⌊(n−1)/2⌋ and a denominator of degree ⌊n/2⌋. For a learning curve h = 1/α.
+    Interpolation amplifies noise; `simulate` therefore averages first and bootstraps after.
+
+    >>> steps = [1, 1 / 2, 1 / 4]
+    >>> round(bulirsch_stoer(steps, [(3 + h) / (1 + h) for h in steps]).limit, 12)
+    3.0
+    """
+    h, y = _finite("steps", steps), _finite("values", values)
+    if h.shape != y.shape:
+        raise InputError(f"values must have one entry for each of the {h.size} steps; got {y.size}")
+    if h[-1] <= 0 or np.any(np.diff(h) >= 0):
+        raise InputError("steps must be positive and decreasing, such as 1, 0.5, 0.25")
+    if not 0 < omega < np.inf:
+        raise InputError(f"omega must be a positive number, such as 1; got {omega}")
+    limit, uncertainty = rational_limits(h**omega, y)
+    if not np.isfinite(limit + uncertainty):
+        raise AccuracyError("the interpolant has a pole at step 0; drop a point or change omega")
+    return Extrapolation(float(limit), float(uncertainty))
+
+
+def rational_limits(steps: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """The recursion along the last axis of `values`; a pole at 0 gives a non-finite limit."""
+    older, column = np.zeros_like(values), values
+    with np.errstate(all="ignore"):
+        for order in range(1, steps.size):
+            across = np.diff(column)
+            along = column[..., 1:] - older[..., 1 : column.shape[-1]]
+            factor = along / (steps[:-order] / steps[order:] * (along - across) - along)
+            # Neighbours that agree have found the limit, and would otherwise give 0/0.
+            older, column = column, column[..., 1:] + np.where(across == 0, 0, across * factor)
+        return column[..., 0], 2 * np.abs(older[..., 1] - older[..., 0])
+
+
+def _finite(name: str, numbers: ArrayLike) -> Floats:
+    refusal = InputError(f"{name} must be a list of 2 to {MAX_POINTS} finite numbers")
+    try:
+        array = np.asarray(numbers, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise refusal from None
+    if array.ndim != 1 or not 2 <= array.size <= MAX_POINTS or not np.isfinite(array).all():
+        raise refusal
+    return array

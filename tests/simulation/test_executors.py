@@ -1,0 +1,107 @@
+"""Where the parts run changes no number. Every cluster here is our own, on loopback."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+import xarray as xr
+
+from simulation import parts, sweep
+from symbolic.errors import InputError
+
+SMALL = {"teacher": 1, "student": [1, 3, "hebb"], "size": 21, "examples": 300, "runs": 20}
+SMALL |= {"seed": 1, "ode": False}
+
+
+def processes():
+    return ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn"))
+
+
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, processes])
+def test_an_executor_gives_the_same_numbers(pool):
+    told = []
+    with pool() as executor:
+        results = sweep(**SMALL, executor=executor, progress=told.append)
+    xr.testing.assert_identical(results, sweep(**SMALL))
+    assert sum(told) == 3 * 20 * 300
+
+
+def test_an_interruption_cancels_the_waiting_parts_and_keeps_the_finished(tmp_path):
+    futures = []
+
+    class OnlyOneStarts(ThreadPoolExecutor):
+        def submit(self, *task):
+            futures.append(Future() if futures else super().submit(*task))
+            return futures[-1]
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with OnlyOneStarts() as executor, pytest.raises(KeyboardInterrupt):
+        sweep(**SMALL, executor=executor, progress=interrupt, out=tmp_path)
+    assert [future.cancelled() for future in futures] == [False, True, True]
+    assert len(list(tmp_path.glob("parts/*"))) == 1
+
+
+@pytest.fixture
+def distributed():
+    return pytest.importorskip("distributed")
+
+
+def local_cluster(distributed, **options):
+    return distributed.LocalCluster(
+        host="127.0.0.1", dashboard_address=None, threads_per_worker=1, **options
+    )
+
+
+def test_dask_survives_a_worker_killed_part_way(distributed, tmp_path):
+    long = SMALL | {"student": list(range(1, 24, 2)), "size": 101, "examples": 60_000}
+    unbroken = sweep(**long)
+    killed = []
+    with local_cluster(distributed, n_workers=2) as cluster:
+
+        def kill_a_busy_worker(_):
+            if not killed:
+                busy = [state for state in cluster.scheduler.workers.values() if state.processing]
+                killed.append(cluster.workers[busy[0].name].pid)
+                os.kill(killed[0], signal.SIGKILL)
+
+        results = sweep(
+            **long, scheduler=cluster.scheduler_address, progress=kill_a_busy_worker, out=tmp_path
+        )
+    assert killed
+    xr.testing.assert_identical(results, unbroken)
+    xr.testing.assert_identical(sweep(**long, out=tmp_path), unbroken)
+
+
+def test_a_lost_scheduler_is_named_and_the_sweep_resumes(distributed, tmp_path):
+    long = SMALL | {"student": list(range(1, 24, 2)), "size": 101, "examples": 20_000}
+    with local_cluster(distributed, n_workers=1, processes=False, protocol="tcp") as cluster:
+        address = cluster.scheduler_address
+        with pytest.raises(InputError, match="scheduler"):
+            sweep(**long, scheduler=address, progress=lambda _: cluster.close(), out=tmp_path)
+    xr.testing.assert_identical(sweep(**long, out=tmp_path), sweep(**long))
+
+
+@pytest.mark.usefixtures("distributed")
+def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
+    monkeypatch.setattr(parts, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held, but not listening
+        with pytest.raises(InputError, match="running Dask scheduler"):
+            sweep(**SMALL, scheduler=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+
+
+def test_the_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match="needs Dask"):
+        sweep(**SMALL, scheduler="unused")
+
+
+def test_there_is_one_place_to_run():
+    with ThreadPoolExecutor() as executor, pytest.raises(InputError, match="only one"):
+        sweep(**SMALL, executor=executor, scheduler="unused")
