@@ -1,3 +1,15 @@
+from . import arrays as arrays
+from . import limits as limits
+from .curves import Curve as Curve
+from .curves import curve as curve
+from .fixed_points import FixedPoint as FixedPoint
+from .fixed_points import fixed_point as fixed_point
+from .generalization import disagreement as disagreement
+from .generalization import error as error
+from .generalization import estimated_error as estimated_error
+from .generalization import sensitivity_limit as sensitivity_limit
+from .integrals import drift as drift
+from .integrals import integral as integral
 from .rules import ADATRON as ADATRON
 from .rules import PERCEPTRON as PERCEPTRON
 from .rules import PHI as PHI
@@ -5,3 +17,6 @@ from .rules import Q as Q
 from .rules import R as R
 from .rules import Rule as Rule
 from .rules import V as V
+from .stability import amplitude as amplitude
+from .stability import density as density
+from .stability import upsilon as upsilon

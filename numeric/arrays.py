@@ -1,0 +1,137 @@
+"""The lookups in float64, for NumPy arrays. The real arguments broadcast against each other.
+
+Each value is within 1e-12 of the reference value at the same floats, on the function's own scale.
+"""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import numeric
+from numeric import integrals
+from numeric.array_arguments import broadcast, floats_within
+from numeric.averages import Product
+from numeric.float_averages import LIMIT_VARIANCE, float_averages
+from numeric.float_posterior import Floats, Pair, posterior
+from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, Dilution, read_dilution
+from numeric.students import StudentLike, read_student
+from symbolic.arguments import Real
+
+_FAR = 1e30
+"""Beyond this Rφ, Υ is a straight line and the density is 0."""
+
+_MOST_NODES = 300_000
+"""Past this many nodes, the piecewise rule of the reference values is the faster one."""
+
+
+def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
+    """Υ(φ | R, m) of eq. (7); m may be 'inf'.
+
+    >>> upsilon(9, 0.99, [0.5, 1.0]).round(8)
+    array([-0.15946989,  0.00998706])
+    """
+    return _upsilon_and_density(m, overlap, phi)[0]
+
+
+def density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
+    """P(φ | m) of eq. (4); m may be 'inf'. At R = 1 it is infinite on a level.
+
+    >>> density(1, [0.0, 0.6], 0.6).round(8)
+    array([0.3332246 , 0.49867785])
+    """
+    return _upsilon_and_density(m, overlap, phi)[1]
+
+
+def integral(teacher: Real, m1: Real, m2: Real, overlap: ArrayLike) -> Floats:
+    """The integral (20). Any of the three dilutions may be 'inf'.
+
+    >>> integral(1, 3, 3, [0.9, 1.0]).round(8)
+    array([0.03283467, 0.17863279])
+    """
+    product = Product(
+        read_dilution("teacher", teacher, MAX_STUDENT),
+        read_dilution("m1", m1, MAX_STUDENT),
+        read_dilution("m2", m2, MAX_STUDENT),
+    )
+    return _average(product, floats_within("overlap", overlap, 0, 1))
+
+
+def drift(teacher: Real, student: StudentLike, overlap: ArrayLike) -> Floats:
+    """dR²/dα of eq. (8), for the teachers and students that `numeric.drift` takes.
+
+    >>> drift(1, 3, [0.9, 0.95]).round(8)
+    array([ 0.0641118 , -0.06187089])
+    """
+    teacher = read_dilution("teacher", teacher, MAX_STUDENT)
+    student, overlap = read_student(student, MAX_STUDENT), floats_within("overlap", overlap, 0, 1)
+    if student == "hebb":
+        return float(integrals.hebb_drift(teacher, Fraction(1), 17)) * _variance(overlap) ** 2
+    if isinstance(student, int | str):
+        return _average(Product(teacher, student), overlap)
+    values = [float(numeric.drift(teacher, student, r, digits=15)) for r in overlap.flat]
+    return np.array(values).reshape(overlap.shape)
+
+
+def sensitivity(m: Real, p: ArrayLike) -> Floats:
+    """d^(m)(p) of eq. (31); m may be 'inf'.
+
+    By (33) it is ½ Σ a_n (1 − (1−2p)^(2n+1)), in which nothing cancels as p → 0.
+
+    >>> sensitivity(3, [0.1, 0.5])
+    array([0.136, 0.5  ])
+    """
+    m, p = read_dilution("m", m, MAX_POINT_DILUTION), floats_within("p", p, 0, 1)
+    if m == "inf":
+        return np.asarray(np.arctan2(np.sqrt(p), np.sqrt(1 - p)) / (np.pi / 2))
+    degrees = np.arange(1.0, m + 1, 2)
+    central = np.cumprod(np.append(1, degrees[:-1] / (degrees[:-1] + 1)))  # C(2n, n)/4ⁿ
+    weights = central * central[::-1] / degrees
+    weights /= weights.sum()
+    with np.errstate(divide="ignore"):
+        log_correlation = np.log1p(-2 * np.minimum(p, 1 - p).ravel())
+    blocks = np.array_split(log_correlation, 1 + p.size * degrees.size // 2**18)
+    sums = [np.expm1(np.outer(block, degrees)) @ weights for block in blocks]
+    lower = abs(np.concatenate(sums)).reshape(p.shape) / 2
+    return np.where(p <= 0.5, lower, 1 - lower)
+
+
+def _variance(overlap: Floats) -> Floats:
+    return (1 - overlap) * (1 + overlap)
+
+
+def _upsilon_and_density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> tuple[Floats, Floats]:
+    m = read_dilution("m", m, MAX_POINT_DILUTION)
+    overlap, phi = broadcast(
+        overlap=floats_within("overlap", overlap, 0, 1), phi=floats_within("phi", phi)
+    )
+    shape, overlap, phi = overlap.shape, overlap.ravel(), phi.ravel()
+    at_one, field = overlap == 1, overlap * phi
+    variance = np.maximum(_variance(overlap), LIMIT_VARIANCE)
+    near = np.clip(field, -_FAR, _FAR)
+    rounding = Pair(np.clip(phi, -1e290, 1e290), np.zeros_like(phi)).times(overlap).low
+    # R = 1 − v/2 decides the limit of Υ midway between two levels.
+    low = np.where(at_one, -near * variance / 2, np.where(abs(phi) < _FAR, rounding, 0))
+    values, tilted = posterior(m, Pair(near, low), 1, variance)
+    values += np.maximum(near - field, 0) if m == "inf" else near - field
+    densities = tilted * np.exp(-(np.clip(phi, -_FAR, _FAR) ** 2) / 2)
+    values[at_one & _is_limit_of_zero(m, values, phi)] = 0
+    if m != "inf":
+        densities[at_one] = np.where(values[at_one] == 0, np.inf, 0)
+    return values.reshape(shape), densities.reshape(shape)
+
+
+def _is_limit_of_zero(m: Dilution, values: Floats, phi: Floats) -> np.ndarray:
+    return phi >= 0 if m == "inf" else abs(values) < math.sqrt(LIMIT_VARIANCE)
+
+
+def _average(product: Product, overlap: Floats) -> Floats:
+    flat = overlap.ravel()
+    values = np.full(flat.size, np.nan)
+    below = flat < 1
+    if below.any():
+        values[below] = float_averages(product, _variance(flat[below]), _MOST_NODES).value
+    for remaining in np.unique(flat[np.isnan(values)]):
+        values[flat == remaining] = float(integrals.average(product, Fraction(remaining), 15))
+    return values.reshape(overlap.shape)

@@ -1,0 +1,99 @@
+"""How often student and teacher differ at a given overlap, and the paper's closed forms for it."""
+
+from fractions import Fraction
+
+import mpmath
+
+import symbolic
+from numeric.limits import MAX_POINT_DILUTION, Dilution, read_dilution
+from numeric.posterior import ROUNDING_BITS
+from numeric.precision import (
+    Exact,
+    Number,
+    as_mpf,
+    bits_for,
+    size_in_bits,
+    to_digits,
+    wide_arithmetic,
+)
+from symbolic.arguments import Real, significant_digits, unit_interval
+
+
+def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The paper's generalization error e_g = arccos(R)/π.
+
+    >>> mpmath.nstr(error("1/2"), 10)
+    '0.3333333333'
+    """
+    return error_at(1 - unit_interval("overlap", overlap) ** 2, significant_digits(digits))
+
+
+def disagreement(teacher: Real, overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The probability Σ w_k H(Rμ_k/√(1−R²)) that student and teacher label an input differently.
+
+    It equals `error` only for the teacher 'inf'.
+
+    >>> mpmath.nstr(disagreement(1, "0.9999"), 10)
+    '1.221463466e-1088'
+    """
+    return disagreement_at(
+        read_dilution("teacher", teacher, MAX_POINT_DILUTION),
+        1 - unit_interval("overlap", overlap) ** 2,
+        significant_digits(digits),
+    )
+
+
+def sensitivity_limit(p: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The limit of d^(m)(p) as m → ∞: arccos(1 − 2p)/π.
+
+    >>> mpmath.nstr(sensitivity_limit("3/4"), 10)
+    '0.6666666667'
+    """
+    p = unit_interval("p", p)
+    return _angle(p, significant_digits(digits), half_turns=2)
+
+
+def estimated_error(teacher: Real, student: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The paper's estimate of the residual error: arccos(R*)/π, with R* of eq. (23) as printed.
+
+    >>> mpmath.nstr(estimated_error(1, 3), 10)
+    '0.1272846792'
+    """
+    digits = significant_digits(digits)
+    variance = 1 - symbolic.estimated_overlap(teacher, student) ** 2
+    approximation = variance.evalf(digits + 10, strict=True)
+    return error_at(unit_interval("overlap", approximation) if variance else Fraction(0), digits)
+
+
+def error_at(variance: Exact, digits: int) -> mpmath.mpf:
+    """`error` where 1 − R² = `variance`."""
+    return _angle(variance, digits, half_turns=1)
+
+
+def disagreement_at(teacher: Dilution, variance: Exact, digits: int) -> mpmath.mpf:
+    """`disagreement` where 1 − R² = `variance`."""
+    if teacher == "inf" or variance in (0, 1):
+        return error_at(variance, digits)
+    top = teacher // 2
+
+    def evaluate(bits: int) -> tuple[Number, Number]:
+        with wide_arithmetic(bits + size_in_bits(teacher / variance) + ROUNDING_BITS) as ar:
+            unit = ar.sqrt(ar.number((1 - variance) / (2 * variance * teacher)))
+            weight, total = ar.number(symbolic.level_weight(teacher, 0)), 0
+            for k in range(top + 1):
+                term = weight * ar.erfc((2 * k + 1) * unit) / 2
+                total += term
+                if term * (top << bits) < total:  # the terms only fall
+                    break
+                weight = weight * (top - k) / (top + k + 2)
+            return total, total
+
+    return to_digits(digits, evaluate)
+
+
+def _angle(sine_squared: Exact, digits: int, half_turns: int) -> mpmath.mpf:
+    """half_turns · arcsin(√sine_squared)/π, in a form that cancels at neither end."""
+    bits = bits_for(digits)
+    with wide_arithmetic(bits + 8) as ar:
+        angle = ar.atan2(ar.sqrt(ar.number(sine_squared)), ar.sqrt(ar.number(1 - sine_squared)))
+        return as_mpf(half_turns * angle / ar.pi, bits)

@@ -1,0 +1,215 @@
+"""What a stability φ says about the teacher's field: P(φ) and Υ(φ) at any precision.
+
+Throughout, v = 1 − R². A dilution m has the levels μ_k = (2k+1)/√m with the weights w_k of (4).
+"""
+
+import math
+from bisect import bisect_left
+from itertools import accumulate, repeat
+from operator import mul
+from typing import NamedTuple
+
+import symbolic
+from numeric.limits import Dilution
+from numeric.precision import Arithmetic, Exact, Number
+
+ROUNDING_BITS = 28
+"""What the recurrences and sums of this module may lose to rounding."""
+
+_LONGEST_RECURRENCE = 1024
+
+
+class Values(NamedTuple):
+    upsilon: list[Number]
+    density: list[Number]
+
+
+def log_weight(m: int, k: int) -> float:
+    """ln w_k."""
+    half = m // 2
+    return (
+        math.lgamma(m + 1)
+        - math.lgamma(half - k + 1)
+        - math.lgamma(half + k + 2)
+        - (m - 1) * math.log(2)
+    )
+
+
+def level_offset(ar: Arithmetic, m: int, k: int, square: Exact) -> Number:
+    """μ_k − √square, without cancellation, and exactly 0 where the two coincide."""
+    odd, scaled = 2 * k + 1, square * m
+    return ar.number(odd**2 - scaled) / (odd + ar.sqrt(ar.number(scaled))) / ar.sqrt(m)
+
+
+class Diluted:
+    """The mixture (4) for one m at one overlap, summed outward from its largest term.
+
+    The terms are log-concave in k, with a curvature of at least 4/(v(m+1)). So the levels within
+    `reach` of the largest give the sum to `bits` bits, whatever m is. Relative to the largest,
+    those above it form a polynomial in one exponential of φ, and those below it in another.
+    """
+
+    def __init__(self, ar: Arithmetic, m: int, variance: Exact, bits: int) -> None:
+        self.ar, self.m, self.top = ar, m, m // 2
+        self.variance, self.overlap_squared = ar.number(variance), ar.number(1 - variance)
+        self.overlap, self.root = ar.sqrt(self.overlap_squared), ar.sqrt(m)
+        self.sharpness = 2 / (self.variance * m)
+        spread = (bits + 16) * math.log(2) * float(variance) * (m + 1) / 2
+        self.reach = min(self.top, max(1, math.ceil(math.sqrt(spread + 0.25) - 0.5)))
+        decay = ar.exp(-2 * self.sharpness * self.overlap_squared)
+        self._decays = list(accumulate(repeat(decay, self.reach), mul, initial=ar.number(1)))
+        self._polynomials: dict[int, tuple[list[Number], list[Number]]] = {}
+        self._weights: dict[int, Number] = {}
+
+    def level(self, k: int) -> Number:
+        return (2 * k + 1) / self.root
+
+    def weight(self, k: int) -> Number:
+        if k not in self._weights:
+            self._weights[k] = self.ar.number(symbolic.level_weight(self.m, k))
+        return self._weights[k]
+
+    def boundary(self, k: int) -> Number:
+        """The Rφ at which the terms k and k+1 are equal."""
+        log_odds = math.log((self.top + k + 2) / (self.top - k))
+        return (self.overlap_squared * (2 * k + 2) + log_odds / self.sharpness) / self.root
+
+    def likeliest(self, field: Number) -> int:
+        """The index of the largest term where Rφ = `field`."""
+        return bisect_left(range(self.top), field, key=self.boundary)
+
+    def upsilon(self, field: Exact) -> tuple[Number, Number]:
+        """Υ where Rφ = `field`, and the size of the terms that may cancel in it."""
+        rounded = self.ar.number(field)
+        k = self.likeliest(rounded)
+        [total], [above], [below] = self._sums(k, rounded, 0, 1)
+        offset = (
+            level_offset(self.ar, self.m, k, field**2) if field > 0 else self.level(k) - rounded
+        )
+        unit = 2 / (self.root * total)
+        return offset + unit * (above - below), abs(offset) + unit * (above + below)
+
+    def along(self, start: Number, step: Number, count: int, *, density: bool) -> Values:
+        """Υ, and P if asked, at φ = start + i·step for i below `count`."""
+        values = Values([], [])
+        stride, spacing = self.overlap * step, 2 / self.root
+        while (done := len(values.upsilon)) < count:
+            phi = start + done * step
+            field = self.overlap * phi
+            k = self.likeliest(field)
+            run = min(count - done, _LONGEST_RECURRENCE)
+            if k < self.top and self.boundary(k) < field + (run - 1) * stride:
+                run = int((self.boundary(k) - field) / stride) + 1
+            totals, aboves, belows = self._sums(k, field, stride, run)
+            offset = self.level(k) - field
+            values.upsilon.extend(
+                offset - i * stride + spacing * (above - below) / total
+                for i, (total, above, below) in enumerate(zip(totals, aboves, belows, strict=True))
+            )
+            if density:
+                distance = phi - self.overlap * self.level(k)
+                largest = _normal(self.ar, self.weight(k), distance, self.variance, step, run)
+                values.density.extend(map(mul, largest, totals))
+        return values
+
+    def _sums(
+        self, k: int, field: Number, stride: Number, count: int
+    ) -> tuple[list[Number], list[Number], list[Number]]:
+        """The sum of the terms over term k, and its first moments in the index above and below."""
+        upward, downward = self._polynomial(k)
+        position = field * self.root - (2 * k + 1) * self.overlap_squared
+        rate = self.sharpness * self.root * stride
+        up = self.sharpness * (position - self.overlap_squared)
+        down = -self.sharpness * (position + self.overlap_squared)
+        higher, above = self._horner(upward, up, rate, count)
+        lower, below = self._horner(downward, down, -rate, count)
+        return [1 + a + b for a, b in zip(higher, lower, strict=True)], above, below
+
+    def _horner(
+        self, coefficients: list[Number], exponent: Number, rate: Number, count: int
+    ) -> tuple[list[Number], list[Number]]:
+        """Σ c_j tʲ and Σ j c_j tʲ over j ≥ 1, at t = exp(exponent + i·rate)."""
+        if not coefficients:
+            zeros = [self.ar.number(0)] * count
+            return zeros, zeros
+        leading, *others = coefficients
+        sums, moments = [], []
+        for t in _geometric(self.ar, 1, exponent, rate, count):
+            total = moment = leading * t
+            for coefficient in others:
+                total = (total + coefficient) * t
+                moment = moment * t + total
+            sums.append(total)
+            moments.append(moment)
+        return sums, moments
+
+    def _polynomial(self, k: int) -> tuple[list[Number], list[Number]]:
+        """The coefficients for the levels above and below k, the farthest level first."""
+        if k not in self._polynomials:
+            above, below = self.top - k, self.top + k + 1
+            decays = list(enumerate(self._decays[: self.reach]))
+            upward = (decay * (above - j) / (below + j + 1) for j, decay in decays[:above])
+            downward = (decay * (below - j) / (above + j + 1) for j, decay in decays[:k])
+            self._polynomials[k] = (
+                list(accumulate(upward, mul))[::-1],
+                list(accumulate(downward, mul))[::-1],
+            )
+        return self._polynomials[k]
+
+
+class Spherical:
+    """The limit m → ∞, in which the teacher's field is normal. With x = Rφ/√v,
+
+    P(φ) = 2 N(φ | 0, 1) H(−x)   and   Υ(φ) = √v N(x | 0, 1) / H(−x).
+    """
+
+    def __init__(self, ar: Arithmetic, variance: Exact) -> None:
+        self.ar = ar
+        self.overlap, self.width = ar.sqrt(ar.number(1 - variance)), ar.sqrt(ar.number(variance))
+
+    def upsilon(self, field: Exact) -> tuple[Number, Number]:
+        [value], _ = self._along_field(self.ar.number(field), 0, 1)
+        return value, value
+
+    def along(self, start: Number, step: Number, count: int, *, density: bool) -> Values:
+        upsilon, tails = self._along_field(self.overlap * start, self.overlap * step, count)
+        if not density:
+            return Values(upsilon, [])
+        return Values(upsilon, list(map(mul, _normal(self.ar, 1, start, 1, step, count), tails)))
+
+    def _along_field(
+        self, field: Number, stride: Number, count: int
+    ) -> tuple[list[Number], list[Number]]:
+        """Υ and 2H(−x)."""
+        variance, unit = self.width**2, -1 / (self.width * self.ar.sqrt(2))
+        tails = [self.ar.erfc((field + i * stride) * unit) for i in range(count)]
+        peaks = _normal(self.ar, 2 * variance, field, variance, stride, count)
+        return [peak / tail for peak, tail in zip(peaks, tails, strict=True)], tails
+
+
+def posterior(ar: Arithmetic, m: Dilution, variance: Exact, bits: int) -> Diluted | Spherical:
+    return Spherical(ar, variance) if m == "inf" else Diluted(ar, m, variance, bits)
+
+
+def _geometric(
+    ar: Arithmetic, factor: Number, exponent: Number, rate: Number, count: int
+) -> list[Number]:
+    """factor · exp(exponent + i·rate) for i below `count`."""
+    if count < 3 or abs(rate) > 1000:  # a steep progression would underflow and never recover
+        return [factor * ar.exp(exponent + i * rate) for i in range(count)]
+    return list(accumulate(repeat(ar.exp(rate), count - 1), mul, initial=factor * ar.exp(exponent)))
+
+
+def _normal(
+    ar: Arithmetic, factor: Number, start: Number, variance: Number, step: Number, count: int
+) -> list[Number]:
+    """factor · N(start + i·step | 0, variance), at two products a node."""
+    values: list[Number] = []
+    factor = factor / ar.sqrt(2 * ar.pi * variance)
+    for done in range(0, count, _LONGEST_RECURRENCE):
+        x, run = start + done * step, min(count - done, _LONGEST_RECURRENCE)
+        ratios = _geometric(
+            ar, 1, -(x + step / 2) * step / variance, -(step**2) / variance, run - 1
+        )
+        values += accumulate(ratios, mul, initial=factor * ar.exp(-(x**2) / (2 * variance)))
+    return values
