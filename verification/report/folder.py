@@ -37,7 +37,7 @@ def check_report_folder(folder: Path) -> None:
     taken = [name for name in (*_PAGES, _RECORD) if (folder / name).exists()]
     if taken and not _is_our_record(folder / _RECORD):
         raise InputError(
-            f"out holds a {taken[0]} that is not part of a twoteachers report; choose another folder"
+            f"out holds a {taken[0]} that twoteachers did not write; choose another folder"
         )
 
 

@@ -1,0 +1,88 @@
+"""The verdict follows from what the check accepts, and a check without teeth earns none."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from symbolic.proof import Proof, Step
+from verification.claim import Caveat, Claim, Correction, Evidence, Outcome, Section, Settings
+from verification.claim import Verdict as V
+from verification.comparing import close, equal, grid, proved
+from verification.judging import judge
+
+GAUSS = Claim(
+    id="gauss",
+    title="A sum",
+    section=Section.INTRODUCTION,
+    position=1,
+    statement="The sum of $1$ to $n$.",
+    verdict=V.HOLDS,
+    evidence=Evidence.EXACT,
+    scope="n below 9",
+    check=lambda formula, _: equal(formula, lambda n: sum(range(n + 1)), grid(n=range(9))),
+    printed=lambda n: n * (n + 1) // 2,
+    wrong={"off by one": lambda n: n * (n - 1) // 2},
+)
+
+
+def square(n):
+    return n * n
+
+
+def judged(**changes):
+    return judge(replace(GAUSS, **changes), Settings())
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict"),
+    [
+        ({}, V.HOLDS),
+        ({"verdict": V.FALSE, "correction": Correction(V.FALSE, "", square)}, V.HOLDS),
+        ({"printed": square, "correction": Correction(V.MISPRINT, "", GAUSS.printed)}, V.MISPRINT),
+        ({"caveat": Caveat(V.GAP, "", lambda _: Outcome(True, ""))}, V.GAP),
+        ({"verdict": V.GAP, "caveat": Caveat(V.GAP, "", lambda _: Outcome(False, ""))}, V.HOLDS),
+    ],
+)
+def test_the_verdict_is_computed_and_compared_with_the_record(changes, verdict):
+    finding = judged(**changes)
+    assert finding.verdict == verdict
+    assert finding.passed == (verdict == changes.get("verdict", V.HOLDS))
+
+
+@pytest.mark.parametrize(
+    ("changes", "problem"),
+    [
+        ({"printed": square}, "At n = 2 it gives 4; the true value is 3"),
+        ({"printed": square, "correction": Correction(V.FALSE, "", square)}, "correction fails"),
+        ({"check": lambda *_: Outcome(True, "")}, "accepts a wrong variant: off by one"),
+        ({"wrong": {}}, "No wrong variant"),
+        ({"wrong": {"crashes": lambda n: 1 / 0}}, "ZeroDivisionError"),
+        ({"evidence": Evidence.PROVED}, "no proof"),
+        ({"implemented_by": "numeric.nothing"}, "AttributeError"),
+        ({"verdict": V.UNDECIDED, "printed": square}, "no correction"),
+    ],
+)
+def test_undecided_never_passes(changes, problem):
+    finding = judged(**changes)
+    assert (finding.verdict, finding.passed) == (V.UNDECIDED, False)
+    assert problem in finding.problem
+
+
+@pytest.mark.parametrize("value", [math.nan, math.inf])
+def test_non_finite_values_never_agree(value):
+    for candidate, reference in [(value, 1.0), (1.0, value), (value, value)]:
+        sides = [lambda x, y=y: y if x else 0.0 for y in (candidate, reference)]
+        assert not close(*sides, grid(x=[0, 1, 0]), relative=1, absolute=1).agrees
+
+
+def test_a_comparison_names_its_worst_point_and_needs_one():
+    assert "At n = 3 " in close(square, lambda n: n, grid(n=[2, 3, 1]), absolute=1).detail
+    with pytest.raises(ValueError, match="no points"):
+        equal(square, square, [])
+
+
+def test_one_failed_step_fails_the_proof():
+    outcome = proved(Proof((Step("", "sign", True), Step("", "identity", False)), ()))
+    assert not outcome.agrees
+    assert "Step 2" in outcome.detail
