@@ -1,4 +1,5 @@
 from . import limits as limits
+from . import proofs as proofs
 from .distance_sensitivity import finite_sensitivity as finite_sensitivity
 from .distance_sensitivity import sensitivity as sensitivity
 from .distance_sensitivity import sensitivity_coefficients as sensitivity_coefficients
