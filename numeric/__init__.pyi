@@ -1,5 +1,8 @@
 from . import arrays as arrays
+from . import certified as certified
 from . import limits as limits
+from . import rule_theory as rule_theory
+from .certified import Enclosure as Enclosure
 from .curves import Curve as Curve
 from .curves import curve as curve
 from .fixed_points import FixedPoint as FixedPoint

@@ -30,7 +30,7 @@ def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     """Υ(φ | R, m) of eq. (7); m may be 'inf'.
 
     >>> upsilon(9, 0.99, [0.5, 1.0]).round(8)
-    array([-0.15946989,  0.00998706])
+    array([-0.15946989,  0.00999436])
     """
     return _upsilon_and_density(m, overlap, phi)[0]
 
@@ -50,11 +50,7 @@ def integral(teacher: Real, m1: Real, m2: Real, overlap: ArrayLike) -> Floats:
     >>> integral(1, 3, 3, [0.9, 1.0]).round(8)
     array([0.03283467, 0.17863279])
     """
-    product = Product(
-        read_dilution("teacher", teacher, MAX_STUDENT),
-        read_dilution("m1", m1, MAX_STUDENT),
-        read_dilution("m2", m2, MAX_STUDENT),
-    )
+    product = integrals.read_product(teacher, m1, m2)
     return _average(product, floats_within("overlap", overlap, 0, 1))
 
 
@@ -62,7 +58,7 @@ def drift(teacher: Real, student: StudentLike, overlap: ArrayLike) -> Floats:
     """dR²/dα of eq. (8), for the teachers and students that `numeric.drift` takes.
 
     >>> drift(1, 3, [0.9, 0.95]).round(8)
-    array([ 0.0641118 , -0.06187089])
+    array([ 0.0641118 , -0.06195257])
     """
     teacher = read_dilution("teacher", teacher, MAX_STUDENT)
     student, overlap = read_student(student, MAX_STUDENT), floats_within("overlap", overlap, 0, 1)

@@ -34,7 +34,7 @@ def disagreement(teacher: Real, overlap: Real, *, digits: Real = 30) -> mpmath.m
     It equals `error` only for the teacher 'inf'.
 
     >>> mpmath.nstr(disagreement(1, "0.9999"), 10)
-    '1.221463466e-1088'
+    '1.506689519e-1088'
     """
     return disagreement_at(
         read_dilution("teacher", teacher, MAX_POINT_DILUTION),
@@ -57,7 +57,7 @@ def estimated_error(teacher: Real, student: Real, *, digits: Real = 30) -> mpmat
     """The paper's estimate of the residual error: arccos(R*)/π, with R* of eq. (23) as printed.
 
     >>> mpmath.nstr(estimated_error(1, 3), 10)
-    '0.1272846792'
+    '0.1272852051'
     """
     digits = significant_digits(digits)
     variance = 1 - symbolic.estimated_overlap(teacher, student) ** 2

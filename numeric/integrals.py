@@ -19,11 +19,7 @@ def integral(teacher: Real, m1: Real, m2: Real, overlap: Real, *, digits: Real =
     >>> mpmath.nstr(integral(1, 3, 3, "0.9"), 30)
     '0.0328346720215107883609868912426'
     """
-    product = Product(
-        read_dilution("teacher", teacher, MAX_STUDENT),
-        read_dilution("m1", m1, MAX_STUDENT),
-        read_dilution("m2", m2, MAX_STUDENT),
-    )
+    product = read_product(teacher, m1, m2)
     return average(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
@@ -46,6 +42,14 @@ def drift(teacher: Real, student: StudentLike, overlap: Real, *, digits: Real = 
     if isinstance(student, int | str):
         return average(Product(teacher, student), overlap, digits)
     return numeric.rule_theory.rule_drift(teacher, student, overlap, digits=digits)
+
+
+def read_product(teacher: Real, m1: Real, m2: Real) -> Product:
+    return Product(
+        read_dilution("teacher", teacher, MAX_STUDENT),
+        read_dilution("m1", m1, MAX_STUDENT),
+        read_dilution("m2", m2, MAX_STUDENT),
+    )
 
 
 def hebb_drift(teacher: Dilution, variance: Fraction, digits: int) -> mpmath.mpf:

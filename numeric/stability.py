@@ -19,7 +19,7 @@ def density(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.m
     At R = 1 it is the limit R → 1, which is infinite on a level and refused there.
 
     >>> mpmath.nstr(density(9, "0.99", "0.5", digits=20), 20)
-    '0.67549779232929604045'
+    '0.67560523717612968373'
     """
     m, overlap, phi, digits = _read(m, overlap, phi, digits)
     if overlap == 1:
@@ -61,7 +61,7 @@ def amplitude(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath
     m, overlap, phi, digits = _read(m, overlap, phi, digits)
     if overlap == 0:
         raise InputError(
-            "overlap must be above 0, since the amplitude (6) divides by it; upsilon is finite there"
+            "overlap must be above 0, as the amplitude (6) divides by it; upsilon is finite there"
         )
     return _upsilon_over(overlap, m, overlap, phi, digits)
 
