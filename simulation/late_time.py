@@ -36,7 +36,7 @@ def late_time(examples: NDArray[np.int64], error: Floats, seed: int) -> dict[str
     means = np.vstack([octaves.mean(axis=0), _resampled_means(octaves, seed)])
     limits = np.full(len(means), np.nan)
     if count == OCTAVES:
-        limits = rational_limits(0.5 ** np.arange(count), means)[0]
+        limits = rational_limits(0.5 ** np.arange(count), means)[0].clip(0, 1)  # as errors are
     change, change_se = _relative_change(octaves)
     return {
         **_with_interval("tail_mean", means[:, -1], runs),

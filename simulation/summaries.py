@@ -85,13 +85,17 @@ def _axis(labels: Iterable[int | str]) -> NDArray[Any]:
 def _summary(experiment: Experiment, measured: Measurements, ode: bool) -> dict[str, Any]:
     examples = experiment.checkpoints
     summary = _statistics(measured) | late_time(examples, measured["error"], experiment.seed)
+    # Two ways to look flat without having arrived: learning has hardly begun, or it is passing a
+    # bottleneck, which only the theory can tell from a fixed point.
+    more_to_come = experiment.examples < experiment.size
     if ode:
         alpha = np.append(examples, LOOK_AHEAD * experiment.examples) / experiment.size
         error, disagreement = _theory(experiment, alpha)
         summary |= {"ode_error": error[:-1], "ode_disagreement": disagreement[:-1]}
         now, later = error[-2:]
-        if summary["tail_mean"] >= NEGLIGIBLE_ERROR and abs(later - now) > RESOLVED_CHANGE * now:
-            summary["converged"] = False
+        more_to_come |= abs(later - now) > RESOLVED_CHANGE * now
+    if more_to_come and summary["tail_mean"] >= NEGLIGIBLE_ERROR:
+        summary["converged"] = False
     return summary
 
 

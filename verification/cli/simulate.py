@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 AXES = ("teacher", "student", "size")
-BRIEF = ("examples", "alpha", "error", "error_se", "ode_error", "disagreement", "participation")
+BRIEF = ("examples", "alpha", "error", "error_se", "ode_error", "disagreement")
 
 
 def simulate(
@@ -95,7 +95,6 @@ def simulate(
         for curve, ending in zip(curves, endings, strict=True):
             curve[-1] |= ending
         rows = [row for curve in curves for row in (curve[-1:] if summary else curve)]
-        rows = [row | {"seed": results.seed} for row in rows]
         show(rows, format, arguments | {"target": target}, results.seed)
     else:
         _show_briefly(results, curves, endings, target, format, summary)
@@ -116,7 +115,8 @@ def _rows(results: "Dataset") -> tuple[list[list[Row]], list[Row]]:
     late_columns = {str(name): values.values.tolist() for name, values in late.items()}
     curves, endings = [], []
     for index, values in enumerate(flat.indexes["combination"].tolist()):
-        inputs = dict(zip(AXES, values, strict=True)) | {"runs": results.sizes["run"]}
+        inputs = dict(zip(AXES, values, strict=True))
+        inputs |= {"runs": results.sizes["run"], "seed": results.seed}
         own = {"examples": results.examples.values.tolist()}
         own |= {name: column[index] for name, column in columns.items()}
         lines = zip(*own.values(), strict=True)
@@ -135,13 +135,13 @@ def _show_briefly(
 ) -> None:
     """Few rows, few columns and few digits, for a terminal or a page."""
     varied = [axis for axis in AXES if results.sizes[axis] > 1]
-    fixed = [f"{axis} {endings[0][axis]}" for axis in (*AXES, "runs") if axis not in varied]
-    print("% " * (format == Format.LATEX) + ", ".join([*fixed, f"seed {results.seed}"]), end="\n\n")
+    fixed = [f"{axis} {endings[0][axis]}" for axis in (*AXES, "runs", "seed") if axis not in varied]
+    print("% " * (format == Format.LATEX) + ", ".join(fixed), end="\n\n")
     if not summary:
         last = curves[0][-1]["examples"]
         doublings = {math.ceil(last / 2**age) for age in range(last.bit_length())}
         rows = [row for curve in curves for row in curve if row["examples"] in doublings]
-        names = [*varied, *BRIEF, "recovered"]
+        names = [*varied, *BRIEF, "participation_median", "recovered"]
         if any(row["error"] == 0 and math.isfinite(row["log10_error_median"]) for row in rows):
             names.append("log10_error_median")  # the error lies below the range of float64
         names = [name for name in names if any(_cell(row.get(name)) for row in rows)]
@@ -164,7 +164,8 @@ def _cell(value: Any, digits: int = 4) -> str | None:
 
 
 def _with_interval(ending: Row, name: str) -> str | None:
-    value, low, high = (_cell(ending[name + end], 3) for end in ("", "_low", "_high"))
+    digits = 4 if ending[name] > 1e-3 else 2
+    value, low, high = (_cell(ending[name + end], digits) for end in ("", "_low", "_high"))
     return f"{value} [{low}, {high}]" if value and low else value
 
 

@@ -1,0 +1,68 @@
+"""The paper's experiment, and the two predictions that its outcome is set against."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import numeric
+import simulation
+from verification.claim import Settings
+
+if TYPE_CHECKING:
+    from xarray import DataArray, Dataset
+
+SIZE, EXAMPLES, RUNS = 51, 16_000, 50
+
+NO_PLOTTED_POINTS = (
+    "The paper's plotted points are not available, so the figure is compared with its caption "
+    "and with the text."
+)
+SAFE_MARGIN = (
+    "Each threshold lies at least five standard errors from what is measured, so the "
+    "false-alarm rate is below $10^{-4}$."
+)
+
+Prediction = Callable[[int, int], float]
+"""A residual error, from the teacher and the student."""
+
+
+@cache
+def experiment(
+    settings: Settings,
+    students: Sequence[int | str],
+    *,
+    teacher: int | str = 1,
+    size: int = SIZE,
+    examples: int = EXAMPLES,
+    runs: int = RUNS,
+) -> "Dataset":
+    """By default the paper's own. A student's runs are the same in every claim that uses them."""
+    seed = settings.seed_for("experiments")
+    return simulation.sweep(teacher, students, size, examples, runs, seed=seed, test_inputs=0)
+
+
+@cache
+def root(teacher: int, student: int) -> float:
+    """The error at the first root of (10)."""
+    return float(numeric.fixed_point(teacher, student, digits=8).error)
+
+
+@cache
+def estimate(teacher: int, student: int) -> float:
+    """The error by (23), as printed."""
+    return float(numeric.estimated_error(teacher, student, digits=8))
+
+
+def tail(curves: "DataArray") -> "DataArray":
+    """The mean over the last doubling of the examples."""
+    return curves.sel(examples=curves.examples > curves.examples[-1] / 2).mean("examples")
+
+
+def tail_se(results: "Dataset") -> "DataArray":
+    return tail(results.error).std("run", ddof=1) / float(np.sqrt(results.sizes["run"]))
+
+
+def by_student(values: "DataArray") -> Callable[..., float]:
+    return lambda student: float(values.sel(student=student))
