@@ -5,11 +5,11 @@ from typing import Annotated
 from typer import Option
 
 import numeric
-from verification.cli.lists import combinations, members
+from verification.cli.lists import limit_rows, members
+from verification.cli.lookups import Row, computed, requested
 from verification.cli.options import Format, FormatOption, PlotOption, Student, Teacher
 from verification.cli.output import show
 from verification.cli.plotting import check_plot_file, line_plot, save_plot
-from verification.cli.progress import progress
 
 
 def curve(
@@ -26,19 +26,16 @@ def curve(
       twoteachers curve --teacher 1 --student 9 --alpha 1,4,16
     """
     check_plot_file(plot)
-    pairs = combinations(
-        {
-            "teacher": members("teacher", teacher, odd=True),
-            "student": members("student", student, odd=True),
-        }
-    )
-    rows = []
-    with progress("curve", len(pairs)) as advance:
-        for pair in pairs:
-            columns = vars(numeric.curve(**pair, alpha=members("alpha", alpha)))
-            for values in zip(*columns.values(), strict=True):
-                rows.append(pair | dict(zip(columns, map(float, values), strict=True)))
-            advance(1)
+    times = members("alpha", alpha)
+    pairs = requested(teacher=teacher, student=student)
+    limit_rows("teacher × student × alpha", len(pairs) * len(times))
+
+    def lookup(**pair: str) -> list[Row]:
+        columns = vars(numeric.curve(**pair, alpha=times))
+        lines = zip(*(column.tolist() for column in columns.values()), strict=True)
+        return [dict(zip(columns, line, strict=True)) for line in lines]
+
+    rows = computed(lookup, pairs)
+    show(rows, format, {"teacher": teacher, "student": student, "alpha": alpha})
     if plot:
         save_plot(line_plot(rows, "alpha", "error", by=["teacher", "student"], log=True), plot)
-    show(rows, format, {"teacher": teacher, "student": student, "alpha": alpha})

@@ -31,14 +31,14 @@ def members(name: str, text: str, *, odd: bool = False) -> list[str]:
     found: list[str] = []
     for item in text.strip().removesuffix(",").split(","):
         found += _range(name, item, odd) if ".." in item else [item.strip()]
-        _limit(name, len(found))
+        limit_rows(name, len(found))
     return found
 
 
 def combinations(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
     """One set of keyword arguments for each choice of a member from every axis."""
     varied = [name for name, values in axes.items() if len(values) > 1]
-    _limit(" × ".join(varied), math.prod(map(len, axes.values())))
+    limit_rows(" × ".join(varied), math.prod(map(len, axes.values())))
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
@@ -69,12 +69,12 @@ def _range(name: str, text: str, odd: bool) -> list[str]:
             f"{name} has an empty range; go upward, like 1..51 or 0..1:0.05; got {shown(text)}"
         )
     count = (last - first) // step + 1
-    _limit(name, count)
+    limit_rows(name, count)
     if count * max(len(spelled(first + step)), len(spelled(last))) > 100 * MAX_ROWS:
         raise InputError(f"{name} has a range of very long numbers; ask for fewer at a time")
     return [spelled(first + index * step) for index in range(count)]
 
 
-def _limit(name: str, count: int) -> None:
+def limit_rows(name: str, count: int) -> None:
     if count > MAX_ROWS:
         raise InputError(f"{name} has more than {MAX_ROWS:,} members; ask for fewer at a time")

@@ -8,11 +8,14 @@ import typer
 
 from symbolic.errors import AccuracyError, InputError
 from verification.cli.curve import curve
+from verification.cli.ref import ref
+from verification.cli.simulate import simulate
 from verification.cli.verify import errata, explain, verify
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-for command in (verify, explain, errata, curve):
+for command in (verify, explain, errata, curve, simulate):
     app.command()(command)
+app.add_typer(ref, name="ref")
 
 
 @app.callback()
