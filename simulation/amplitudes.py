@@ -1,8 +1,7 @@
 """The built-in learning amplitudes, for eight runs at once.
 
-An amplitude is compiled apart from the kernel, which calls it by address. It reads the rows of a
-`situation` [row, LANES] and writes F/√Q into the row `STEP`. The stability comes in two parts,
-φ = R |b| + noise, because near R = 1 the noise is lost in the sum and is all that Υ consists of.
+An amplitude is a function of a ledger that ends in `take_step`. It is compiled apart from the
+kernel, which calls it by address, so a new rule does not mean a new kernel.
 """
 
 import math
@@ -17,11 +16,11 @@ from simulation.compiling import callback, inlined
 from simulation.lanes import (
     Floats,
     Lanes,
-    aligned_zeros,
     at_least,
     at_most,
     every_lane,
     load,
+    number,
     primitive,
     rint,
     sqrt,
@@ -29,29 +28,30 @@ from simulation.lanes import (
     where,
     which,
 )
+from simulation.ledger import CONSTANTS, HEBB_STEP, UPSILON, situation, take_step
 from simulation.special_functions import bounded_exp, erfcx, exp
 
-# The kernel writes R, v = 1 − R², |b|, the noise and √Q.
-OVERLAP, VARIANCE, FIELD, NOISE, LENGTH = range(5)
-# The amplitude writes F/√Q, and Υ if it has one.
-STEP, UPSILON = range(5, 7)
-# Constants of (6): the last level's index (m − 1)/2, the levels' spacing 2/√m, and its inverse.
-_TOP, _SPACING, _DENSITY = range(7, 10)
+# The ledger's constants for (6): the last level's index, the levels' spacing, and w_k, k w_k, ….
+_TOP, _SPACING, _WEIGHTS = range(CONSTANTS, CONSTANTS + 3)
 
-_LEAST_VARIANCE = 1e-300
+_FEW_LEVELS = 64
+
+_LEAST_SPREAD = 1e-280
 """Stands for v = 0, where Υ is a limit."""
 
 _NEGLIGIBLE = 2.0**-56
 """A level's posterior weight, relative to that of the level nearest the peak."""
 
 
-def blank_situation(student: Student) -> Floats:
-    situation = aligned_zeros(_DENSITY + 1)
-    if isinstance(student, int):
-        situation[_TOP] = student // 2
-        situation[_SPACING] = 2 / math.sqrt(student)
-        situation[_DENSITY] = math.sqrt(student) / 2
-    return situation
+def amplitude_constants(student: Student) -> list[float]:
+    if not isinstance(student, int):
+        return []
+    top = student // 2
+    constants = [top, 2 / math.sqrt(student)]
+    for k in range(top + 1 if top < _FEW_LEVELS else 0):
+        weight = math.comb(student, top - k) / 4**top
+        constants += [weight, k * weight]
+    return constants
 
 
 def amplitude_address(student: Student) -> int:
@@ -68,78 +68,119 @@ def _amplitude(kind: Any) -> Any:
     return compile_rule(kind)
 
 
-@primitive(types.void, types.int64, types.Array)
-def call_amplitude(builder: Any, address: Any, situation: Any) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [situation.type])
-    builder.call(builder.inttoptr(address, kind.as_pointer()), [situation])
+@primitive(types.int64, types.int64, types.Array)
+def call_amplitude(builder: Any, address: Any, ledger: Any) -> Any:
+    kind = ir.FunctionType(address.type, [ledger.type])
+    return builder.call(builder.inttoptr(address, kind.as_pointer()), [ledger])
 
 
-def _hebb(situation: Floats) -> None:
-    store(situation, STEP, 1 / load(situation, LENGTH))
+def _hebb(ledger: Floats) -> int:
+    return take_step(ledger, load(ledger, HEBB_STEP))
 
 
-def _diluted(situation: Floats) -> None:
+def _diluted(ledger: Floats) -> int:
     """Rule (6), with Υ of (7) as a sum of terms that each vanish at a resonance as v → 0."""
-    overlap, variance = load(situation, OVERLAP), load(situation, VARIANCE)
-    field, noise = load(situation, FIELD), load(situation, NOISE)
-    top, spacing = load(situation, _TOP), load(situation, _SPACING)
-    level, shift = 0.5 * spacing, every_lane(0)
-    if which(top > 0):
-        place = overlap * (overlap * field + noise) * load(situation, _DENSITY) - 0.5
-        nearest = at_most(at_least(rint(place), 0), top)
-        level = (nearest + 0.5) * spacing
-        shift = _posterior_shift(nearest, place - nearest, top, spacing, variance)
-    # Levels of the teacher and the student that agree to rounding are the same number.
-    gap = where(abs(level - field) < 1e-15 * field, 0, level - field)
-    _follow(situation, gap + spacing * shift + (variance * field - overlap * noise))
+    along, spread, field, noise = situation(ledger)
+    index = every_lane(0)
+    if number(ledger, _TOP):
+        index = _mean_index(ledger, along, at_least(spread, _LEAST_SPREAD), along * field + noise)
+    # A level of the student's that equals the teacher's field to rounding is the same number.
+    gap = (index + 0.5) * number(ledger, _SPACING) - field
+    gap = where(abs(gap) < 1e-15 * field, 0, gap)
+    return _follow(ledger, gap * (along * along + spread) + (spread * field - along * noise))
 
 
 @inlined
-def _posterior_shift(k: Lanes, offset: Lanes, top: Lanes, spacing: Lanes, variance: Lanes) -> Lanes:
-    """The posterior mean of the level's index in (5), less k, where Rφ = μ_k + offset × spacing.
+def _mean_index(ledger: Floats, along: Lanes, spread: Lanes, stability: Lanes) -> Lanes:
+    """The mean of k under the posterior of (5), where `stability` is |J| φ.
 
-    From one level to the next, the Gaussian changes by a ratio that is itself geometric, and the
-    binomial by a ratio of integers. The weights are log-concave, so the sum goes outward from k
-    until they are negligible. A finished lane adds exact zeros while it waits for the others.
+    Level k + 1 is more likely than level k by w_{k+1}/w_k × exp(slope − (k + 1) curvature).
     """
-    square = spacing * spacing
-    sharpness = square / at_least(variance, _LEAST_VARIANCE)
-    rise = bounded_exp(at_most(at_least(sharpness * (offset - 0.5) + square * (k + 1), -60), 60))
-    fall = bounded_exp(at_most(at_least(sharpness * (-0.5 - offset) - square * k, -60), 60))
+    top, spacing = number(ledger, _TOP), number(ledger, _SPACING)
+    index, broad = every_lane(0), every_lane(1) < 0
+    if top < _FEW_LEVELS:
+        scale = spacing * along / spread
+        slope, curvature = scale * stability, scale * (spacing * along)
+        # Where no level is more than e⁶⁰⁰ times as likely as the first, nothing overflows.
+        first = slope - 0.5 * curvature
+        broad = (curvature * top < 200) & (first * first <= 1200 * curvature)
+        if which(broad):
+            index = _over_all_levels(ledger, slope, curvature)
+        if not which(~broad & (spread > 0)):
+            return index
+    square = along * along + spread
+    place = along * stability / (square * spacing) - 0.5
+    return where(broad, index, _around_peak(place, square / spread, top, spacing))
+
+
+@inlined
+def _over_all_levels(ledger: Floats, slope: Lanes, curvature: Lanes) -> Lanes:
+    """By Horner's scheme, from the last level down."""
+    top = int(number(ledger, _TOP))
+    ratio = bounded_exp(slope - top * curvature)
+    growth = bounded_exp(curvature) if top > 1 else every_lane(1)
+    mass = every_lane(number(ledger, _WEIGHTS + 2 * top))
+    moment = every_lane(number(ledger, _WEIGHTS + 2 * top + 1))
+    for entry in range(_WEIGHTS + 2 * top - 2, _WEIGHTS - 2, -2):
+        mass = mass * ratio + number(ledger, entry)
+        moment = moment * ratio + number(ledger, entry + 1)
+        ratio *= growth
+    return moment / mass
+
+
+@inlined
+def _around_peak(place: Lanes, precision: Lanes, top: float, spacing: float) -> Lanes:
+    """Outward from the level nearest Rφ, which lies at the index `place`; `precision` is 1/v.
+
+    The posterior is log-concave, so the sum ends at the first negligible level on each side, about
+    4 √(v m) levels out. A finished lane adds exact zeros while it waits for the others.
+    """
+    k = at_most(at_least(rint(place), 0), top)
+    offset, square = place - k, spacing * spacing
+    log_rise = square * (precision * (offset - 0.5) + (k + 1))
+    log_fall = square * (precision * (-0.5 - offset) - k)
+    if not which((log_rise > -60) | (log_fall > -60)):
+        return k
+    rise = bounded_exp(at_most(at_least(log_rise, -60), 60))
+    fall = bounded_exp(at_most(at_least(log_fall, -60), 60))
     decay = rise * fall
-    above, below = every_lane(1), where(k > 0, 1, 0)
-    mass, moment, distance = every_lane(1), every_lane(0), every_lane(0)
+    above, below, mass, moment = every_lane(1), every_lane(1), every_lane(1), every_lane(0)
     ahead, behind = top - k, top + k + 1
+    distance = 0.0
     while True:
-        upper, lower = behind + distance + 1, ahead + distance + 1
+        # w_{k+1}/w_k = (top − k)/(top + k + 2), and one division serves both sides.
+        upper, lower = behind + (distance + 1), ahead + (distance + 1)
         inverse = 1 / (upper * lower)
         above *= rise * ((ahead - distance) * lower * inverse)
         below *= fall * ((behind - distance) * upper * inverse)
         distance += 1
         above = where(above > _NEGLIGIBLE, above, 0)
-        below = where((below > _NEGLIGIBLE) & (distance <= k), below, 0)
+        below = where((below > _NEGLIGIBLE) & (k >= distance), below, 0)
         if not which(above + below > 0):
-            return moment / mass
+            return k + moment / mass
         mass += above + below
         moment += distance * (above - below)
         rise *= decay
         fall *= decay
 
 
-def _undiluted(situation: Floats) -> None:
+def _undiluted(ledger: Floats) -> int:
     """The limit m → ∞ of (6): Υ = √(2v/π) exp(−x²)/erfc(−x), with x = Rφ/√(2v)."""
-    overlap, variance = load(situation, OVERLAP), load(situation, VARIANCE)
-    phi = overlap * load(situation, FIELD) + load(situation, NOISE)
-    width = sqrt(2 * at_least(variance, _LEAST_VARIANCE))
-    x = overlap * phi / width
+    along, spread, field, noise = situation(ledger)
+    width = sqrt(2 * at_least(spread, _LEAST_SPREAD) * (along * along + spread))
+    x = along * (along * field + noise) / width
     gaussian, tail = where(x > 0, exp(-x * x), 1), erfcx(abs(x))
     ratio = gaussian / where(x > 0, 2 - gaussian * tail, tail)
-    _follow(situation, width * (1 / math.sqrt(math.pi)) * ratio)
+    return _follow(ledger, width * (1 / math.sqrt(math.pi)) * ratio)
 
 
 @inlined
-def _follow(situation: Floats, upsilon: Lanes) -> None:
-    """F = √Q Υ/R. While R ≤ 0 that would lead to −B, so F = √Q: a Hebb step."""
-    overlap = load(situation, OVERLAP)
-    store(situation, UPSILON, upsilon)
-    store(situation, STEP, where(overlap <= 0, 1, upsilon * (1 / overlap)))
+def _follow(ledger: Floats, upsilon: Lanes) -> int:
+    """F = √Q Υ/R, given |J|² Υ. While R ≤ 0 that would lead to −B, so F = √Q: a Hebb step."""
+    along, spread, _, _ = situation(ledger)
+    step = upsilon * (1 / along)
+    if which(along <= 0):
+        step = where(along <= 0, sqrt(along * along + spread), step)
+    due = take_step(ledger, step)
+    store(ledger, UPSILON, upsilon)
+    return due

@@ -15,12 +15,11 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # would hide NaN and let the order of a sum depend on the optimiser.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 
-_SOURCES = ("compiling", "lanes", "special_functions", "random_bits", "amplitudes", "kernel")
-"""The modules whose code is compiled into other modules' functions."""
-
+_SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _FINGERPRINT = hashlib.sha256(
-    b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _SOURCES)
+    b"".join(source for source in _SOURCES if b"numba" in source or b"simulation.lanes" in source)
 ).hexdigest()[:12]
+"""Changes with any file that could be compiled into a cached function."""
 
 
 def inlined(function: _Function) -> _Function:
@@ -34,9 +33,9 @@ def compiled(function: _Function) -> _Function:
     return cast(_Function, _cached(njit, function))
 
 
-def callback(function: Callable[[Any], None], *, cache: bool = True) -> Any:
+def callback(function: Callable[[Any], int], *, cache: bool = True) -> Any:
     """`function` of one pointer to float64, compiled now. It is called by its `.address`."""
-    cfunc = partial(numba.cfunc, numba.void(numba.types.CPointer(numba.float64)), **_OPTIONS)
+    cfunc = partial(numba.cfunc, numba.int64(numba.types.CPointer(numba.float64)), **_OPTIONS)
     return _cached(cfunc, function) if cache else cfunc()(function)
 
 

@@ -1,15 +1,15 @@
-"""Setting up the kernel's groups of runs: their teachers, random streams and memory."""
+"""A group: up to eight runs that advance together, with their teachers, streams and memory."""
 
 import math
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from numeric.students import Student
-from simulation import kernel
-from simulation.amplitudes import amplitude_address, blank_situation
-from simulation.lanes import LANES, Floats, aligned_zeros
-from simulation.random_bits import SIGNS, Words, leading_bits
+from simulation.amplitudes import amplitude_address, amplitude_constants
+from simulation.lanes import LANES, Floats, Words, aligned_zeros
+from simulation.ledger import new_ledger
+from simulation.random_bits import SIGNS, leading_bits
 from symbolic.arguments import Real, dilution_or, whole
 from symbolic.errors import InputError
 
@@ -19,11 +19,79 @@ MAX_SIZE = 10_000_000
 MAX_STUDENT = 1_000_001
 MAX_SEED = 2**128 - 1
 
+INFINITE: Literal["inf"] = "inf"
+
+_FIRST_ONES = np.tri(LANES)
+
+
+class Group(NamedTuple):
+    """Weights are arrays [run, block, LANES], eight coordinates to a block, padded with zeros."""
+
+    size: int
+    dilution: int
+    """m_B, or 0 for teachers from the sphere."""
+    amplitude: int
+    key: Words
+    first_run: int
+    support: Words
+    ledger: Floats
+    teachers: Floats
+    votes: Floats
+    perpendicular: Floats
+    """Room for one run's P."""
+    streams: Words
+    inputs: Words
+    toggles: Words
+    test_streams: Words
+    test_inputs: Words
+    signs: Floats
+    last_block: Floats
+    """Ones for the coordinates in the last block, zeros for its padding."""
+
+
+def new_group(teacher: Teacher, student: Student, size: int, key: Words, runs: range) -> Group:
+    """At most `LANES` runs at J = 0. A diluted teacher is +1 on the first m_B coordinates."""
+    count, blocks, words = len(runs), -(-size // LANES), -(-size // 64)
+    dilution = 0 if teacher == "inf" else teacher
+    weights = aligned_zeros(2 * count + 1, blocks)
+    teachers = unblocked(weights[:count], size)
+    if dilution:
+        teachers[:, :dilution] = 1 / math.sqrt(dilution)
+    else:
+        for row, run in zip(teachers, runs, strict=True):
+            np.random.default_rng([*key, run]).standard_normal(out=row)
+            row /= math.sqrt(np.square(row).sum())
+    streams, inputs = aligned_zeros(2, 4, dtype=np.uint64), aligned_zeros(3, words, dtype=np.uint64)
+    return Group(
+        size=size,
+        dilution=dilution,
+        amplitude=amplitude_address(student),
+        key=key,
+        first_run=runs.start,
+        support=leading_bits(dilution),
+        ledger=new_ledger(size, count, amplitude_constants(student)),
+        teachers=weights[:count],
+        votes=weights[count:-1],
+        perpendicular=weights[-1],
+        streams=streams[0],
+        inputs=inputs[0],
+        toggles=inputs[1],
+        test_streams=streams[1],
+        test_inputs=inputs[2],
+        signs=SIGNS,
+        last_block=_FIRST_ONES[(size - 1) % LANES],
+    )
+
+
+def unblocked(weights: Floats, size: int) -> Floats:
+    """A view [run, size] of weights [run, block, LANES]."""
+    return weights.reshape(len(weights), -1)[:, :size]
+
 
 def read_network(teacher: Real, size: Real) -> tuple[Teacher, int]:
     """A teacher, and a number of inputs that has room for it."""
     inputs = whole("size", size, 1, MAX_SIZE)
-    dilution: Teacher = dilution_or("teacher", teacher, MAX_SIZE, "inf")
+    dilution = dilution_or("teacher", teacher, MAX_SIZE, INFINITE)
     if dilution != "inf" and dilution > inputs:
         raise InputError(
             f"teacher must not exceed size; lower teacher ({dilution}) or raise size ({inputs})"
@@ -33,45 +101,3 @@ def read_network(teacher: Real, size: Real) -> tuple[Teacher, int]:
 
 def read_seed(seed: Real) -> int:
     return whole("seed", seed, 0, MAX_SEED)
-
-
-def new_group(
-    teacher: Teacher, student: Student, size: int, key: Words, runs: range
-) -> kernel.Group:
-    """At most `LANES` runs at J = 0. A diluted teacher is +1 on the first m_B coordinates."""
-    blocks, words = -(-size // LANES), -(-size // 64)
-    dilution = 0 if teacher == "inf" else teacher
-    teachers = aligned_zeros(len(runs), blocks)
-    for weights, run in zip(unblocked(teachers, size), runs, strict=True):
-        if dilution:
-            weights[:dilution] = 1 / math.sqrt(dilution)
-        else:
-            np.random.default_rng([*key, run]).standard_normal(out=weights)
-            weights /= math.sqrt(np.square(weights).sum())
-    ledger = aligned_zeros(kernel.LEDGER_ROWS)
-    ledger[kernel.UNIT] = 1
-    ledger[:, len(runs) :] = np.nan  # idle lanes, which NaN keeps from prolonging any loop
-    return kernel.Group(
-        size=size,
-        dilution=dilution,
-        amplitude=amplitude_address(student),
-        key=key,
-        first_run=runs.start,
-        run_step=runs.step,
-        support=leading_bits(dilution),
-        teachers=teachers,
-        votes=aligned_zeros(len(runs), blocks),
-        streams=np.zeros((len(runs) + 1, 4), np.uint64),
-        inputs=np.zeros((len(runs) + 1, words), np.uint64),
-        toggles=np.zeros((len(runs) + 1, words), np.uint64),
-        ledger=ledger,
-        situation=blank_situation(student),
-        perpendicular=aligned_zeros(blocks),
-        signs=SIGNS,
-        last_block=(np.arange(LANES) <= (size - 1) % LANES).astype(np.float64),
-    )
-
-
-def unblocked(weights: Floats, size: int) -> Floats:
-    """A view [run, size] of weights [run, block, LANES]."""
-    return weights.reshape(len(weights), -1)[:, :size]

@@ -1,11 +1,13 @@
-"""Eight float64 as one number, so that compiled formulas read as scalar ones and run as SIMD.
+"""Eight numbers as one, so that compiled formulas read as scalar ones and run as SIMD.
 
-The type is LLVM's generic vector, which LLVM maps to whatever the processor has. Plain numbers
-mix freely with it. Every lane gets the same instructions, so none can tell which lane it is.
+The types are LLVM's generic vectors, which it maps to whatever the processor has. Plain numbers
+mix freely with them. Every lane gets the same instructions, so none can tell which lane it is.
 """
 
+import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,38 +16,37 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 LANES = 8
 
 Lanes: TypeAlias = Any
-"""In annotations, a value of `VECTOR` or `MASK`. It exists only in compiled code."""
+"""In annotations, a value of type `REALS`, `WORDS` or `MASK`. It exists only in compiled code."""
 
 Floats: TypeAlias = NDArray[np.float64]
+Words: TypeAlias = NDArray[np.uint64]
 
-_DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
-_INTEGERS = ir.VectorType(ir.IntType(64), LANES)
-
-
-class _VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self, bits: int) -> None:
-        self.bits = bits
-        super().__init__(f"lanes{bits}")
+_REALS, _WORDS, _MASK, _INDICES = (
+    ir.VectorType(element, LANES) for element in (ir.DoubleType(), *map(ir.IntType, (64, 1, 32)))
+)
 
 
-@register_model(_VectorType)  # type: ignore[untyped-decorator]
-def _model(manager: Any, kind: _VectorType) -> Any:
-    element = ir.IntType(1) if kind.bits == 1 else ir.DoubleType()
-    return models.PrimitiveModel(manager, kind, ir.VectorType(element, LANES))
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(f"lanes({element})")
 
 
-VECTOR, MASK = _VectorType(64), _VectorType(1)
+REALS, WORDS, MASK = map(_Vector, (types.float64, types.uint64, types.boolean))
+
+_LLVM_TYPES = {REALS: _REALS, WORDS: _WORDS, MASK: _MASK}
+register_model(_Vector)(lambda owner, kind: models.PrimitiveModel(owner, kind, _LLVM_TYPES[kind]))
 
 
-def aligned_zeros(*shape: int) -> Floats:
+def aligned_zeros(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """An array [*shape, LANES] in which no row of lanes straddles two cache lines."""
-    count = int(np.prod(shape)) * LANES
-    space = np.zeros(count + LANES)
+    count = math.prod(shape) * LANES
+    space = np.zeros(count + LANES, dtype)
     start = -space.ctypes.data % (8 * LANES) // 8
     return space[start : start + count].reshape(*shape, LANES)
 
@@ -53,7 +54,7 @@ def aligned_zeros(*shape: int) -> Floats:
 def primitive(result: Any, *kinds: Any, name: Any = None) -> Callable[[Any], Callable[..., Any]]:
     """Make `emit(builder, *values)`, which writes LLVM instructions, callable in compiled code.
 
-    A number given for a `VECTOR` goes to every lane, and an array arrives as its data pointer.
+    A number given for a vector goes to every lane, and an array arrives as its data pointer.
     With a `name`, it extends that operator to lanes and leaves its other uses alone.
     """
 
@@ -72,8 +73,8 @@ def primitive(result: Any, *kinds: Any, name: Any = None) -> Callable[[Any], Cal
 
         infer_global(Typing.key, types.Function(Typing))
         if name:
-            lower_builtin(name, _VectorType, *[types.Any] * (len(kinds) - 1))(lower)
-            lower_builtin(name, types.Number, _VectorType)(lower)
+            lower_builtin(name, kinds[0], *[types.Any] * (len(kinds) - 1))(lower)
+            lower_builtin(name, types.Number, kinds[0])(lower)
         else:
             lower_builtin(emit, types.VarArg(types.Any))(lower)
         return emit
@@ -84,11 +85,13 @@ def primitive(result: Any, *kinds: Any, name: Any = None) -> Callable[[Any], Cal
 def _converted(context: Any, builder: Any, value: Any, given: Any, kind: Any) -> Any:
     if isinstance(given, types.Array):
         return context.make_array(given)(context, builder, value).data
-    if isinstance(given, types.Number) and kind is VECTOR:
-        number = context.cast(builder, value, given, types.float64)
-        first = builder.insert_element(_DOUBLES(ir.Undefined), number, ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-    return context.cast(builder, value, given, kind) if isinstance(given, types.Number) else value
+    if not isinstance(given, types.Number):
+        return value
+    if not isinstance(kind, _Vector):
+        return context.cast(builder, value, given, kind)
+    scalar = context.cast(builder, value, given, kind.element)
+    first = builder.insert_element(_LLVM_TYPES[kind](ir.Undefined), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _INDICES(None))
 
 
 def call(builder: Any, name: str, *values: Any) -> Any:
@@ -97,60 +100,72 @@ def call(builder: Any, name: str, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-def _arithmetic(instruction: str) -> Any:
-    # "contract" allows fused multiply-adds, and nothing else.
-    return lambda builder, *values: getattr(builder, instruction)(*values, flags=["contract"])
+def _intrinsic(name: str) -> Any:
+    return lambda builder, x: call(builder, f"llvm.{name}.v{LANES}f64", x)
 
 
 def _comparison(symbol: str) -> Any:
     return lambda builder, x, y: builder.fcmp_ordered(symbol, x, y)
 
 
-def _intrinsic(name: str) -> Any:
-    return lambda builder, x: call(builder, f"llvm.{name}.v{LANES}f64", x)
+def _define_operators() -> None:
+    emit = ir.IRBuilder
+    reals = {"add": emit.fadd, "sub": emit.fsub, "mul": emit.fmul, "truediv": emit.fdiv}
+    for name, instruction in reals.items():
+        fusable = partial(instruction, flags=["contract"])  # into a multiply-add; nothing else
+        for spelling in (name, f"i{name}"):
+            primitive(REALS, REALS, REALS, name=getattr(operator, spelling))(fusable)
+    for name, symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
+        primitive(MASK, REALS, REALS, name=getattr(operator, name))(_comparison(symbol))
+    logic = {"and_": emit.and_, "or_": emit.or_, "xor": emit.xor}
+    integers = {"add": emit.add, "lshift": emit.shl, "rshift": emit.lshr}
+    for kind, instructions in ((MASK, logic), (WORDS, logic | integers)):
+        for name, instruction in instructions.items():
+            primitive(kind, kind, kind, name=getattr(operator, name))(instruction)
+    primitive(MASK, MASK, name=operator.invert)(emit.not_)
+    primitive(REALS, REALS, name=operator.neg)(emit.fneg)
+    primitive(REALS, REALS, name=abs)(_intrinsic("fabs"))
 
 
-for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
-    for _operator in (getattr(operator, _name), getattr(operator, f"i{_name}")):
-        primitive(VECTOR, VECTOR, VECTOR, name=_operator)(_arithmetic(_code))
-for _name, _code in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
-    primitive(MASK, VECTOR, VECTOR, name=getattr(operator, _name))(_comparison(_code))
-primitive(MASK, MASK, MASK, name=operator.and_)(ir.IRBuilder.and_)
-primitive(MASK, MASK, MASK, name=operator.or_)(ir.IRBuilder.or_)
-primitive(MASK, MASK, name=operator.invert)(ir.IRBuilder.not_)
-primitive(VECTOR, VECTOR, name=operator.neg)(_arithmetic("fneg"))
-primitive(VECTOR, VECTOR, name=abs)(_intrinsic("fabs"))
-sqrt = primitive(VECTOR, VECTOR)(_intrinsic("sqrt"))
-rint = primitive(VECTOR, VECTOR)(_intrinsic("rint"))
+_define_operators()
+sqrt = primitive(REALS, REALS)(_intrinsic("sqrt"))
+rint = primitive(REALS, REALS)(_intrinsic("rint"))
 
 
-@primitive(VECTOR, VECTOR)
-def every_lane(builder: Any, number: Any) -> Any:
-    return number
+@primitive(REALS, REALS)
+def every_lane(builder: Any, x: Any) -> Any:
+    return x
 
 
-@primitive(VECTOR, MASK, VECTOR, VECTOR)
+@primitive(REALS, MASK, REALS, REALS)
 def where(builder: Any, condition: Any, x: Any, otherwise: Any) -> Any:
     return builder.select(condition, x, otherwise)
 
 
-@primitive(VECTOR, VECTOR, VECTOR)
+@primitive(REALS, REALS, REALS)
 def at_least(builder: Any, x: Any, low: Any) -> Any:
     """max(x, low). A NaN in x is kept."""
     return builder.select(builder.fcmp_ordered("<", x, low), low, x)
 
 
-@primitive(VECTOR, VECTOR, VECTOR)
+@primitive(REALS, REALS, REALS)
 def at_most(builder: Any, x: Any, high: Any) -> Any:
     """min(x, high). A NaN in x is kept."""
     return builder.select(builder.fcmp_ordered(">", x, high), high, x)
 
 
-@primitive(VECTOR, VECTOR)
+@primitive(REALS, REALS)
 def power_of_two(builder: Any, n: Any) -> Any:
     """2ⁿ for whole n from −1022 to 1023. Adding 2⁵² leaves an integer in the lowest bits."""
-    biased = builder.bitcast(builder.fadd(n, _DOUBLES(2.0**52 + 1023)), _INTEGERS)
-    return builder.bitcast(builder.shl(biased, _INTEGERS(52)), _DOUBLES)
+    biased = builder.bitcast(builder.fadd(n, _REALS(2.0**52 + 1023)), _WORDS)
+    return builder.bitcast(builder.shl(biased, _WORDS(52)), _REALS)
+
+
+@primitive(REALS, WORDS)
+def count_ones(builder: Any, words: Any) -> Any:
+    """The number of set bits. The lowest bits of 2⁵² turn it into a real."""
+    ones = builder.or_(call(builder, f"llvm.ctpop.v{LANES}i64", words), _WORDS(1023 + 52 << 52))
+    return builder.fsub(builder.bitcast(ones, _REALS), _REALS(2.0**52))
 
 
 @primitive(types.int64, MASK)
@@ -159,25 +174,36 @@ def which(builder: Any, condition: Any) -> Any:
     return builder.zext(builder.bitcast(condition, ir.IntType(LANES)), ir.IntType(64))
 
 
-@primitive(types.float64, VECTOR)
+@primitive(types.float64, REALS)
 def total(builder: Any, x: Any) -> Any:
     """The sum of the lanes, pairwise."""
     for half in (4, 2, 1):
-        order = ir.VectorType(ir.IntType(32), LANES)([lane ^ half for lane in range(LANES)])
-        x = builder.fadd(x, builder.shuffle_vector(x, x, order))
+        partners = _INDICES([lane ^ half for lane in range(LANES)])
+        x = builder.fadd(x, builder.shuffle_vector(x, x, partners))
     return builder.extract_element(x, ir.IntType(32)(0))
 
 
-@primitive(VECTOR, types.Array, types.int64)
+@primitive(REALS, types.Array, types.int64)
 def load(builder: Any, rows: Any, row: Any) -> Any:
     """rows[row], of a contiguous array [row, LANES] or a pointer to one."""
     return builder.load(_address(builder, rows, row), align=8)
 
 
-@primitive(types.void, types.Array, types.int64, VECTOR)
+@primitive(types.void, types.Array, types.int64, REALS)
 def store(builder: Any, rows: Any, row: Any, x: Any) -> None:
     builder.store(x, _address(builder, rows, row), align=8)
 
 
+load_words = primitive(WORDS, types.Array, types.int64)(partial(load))
+store_words = primitive(types.void, types.Array, types.int64, WORDS)(partial(store))
+
+
+@primitive(types.float64, types.Array, types.int64)
+def number(builder: Any, rows: Any, index: Any) -> Any:
+    """rows.flat[index]."""
+    return builder.load(builder.gep(rows, [index]))
+
+
 def _address(builder: Any, rows: Any, row: Any) -> Any:
-    return builder.gep(builder.bitcast(rows, _DOUBLES.as_pointer()), [row])
+    vector = ir.VectorType(rows.type.pointee, LANES)
+    return builder.gep(builder.bitcast(rows, vector.as_pointer()), [row])

@@ -6,20 +6,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from numeric.students import Student, StudentLike, read_student
-from simulation import amplitudes, kernel
-from simulation.amplitudes import FIELD, NOISE, OVERLAP, UPSILON, call_amplitude
+from simulation.amplitudes import amplitude_address, amplitude_constants, call_amplitude
 from simulation.compiling import compiled
 from simulation.groups import (
+    INFINITE,
     MAX_SIZE,
     MAX_STUDENT,
+    Group,
     new_group,
     read_network,
     read_seed,
     unblocked,
 )
-from simulation.kernel import ALONG, LEDGER_ROWS, SPREAD, step
-from simulation.lanes import LANES, Floats, load, store
-from simulation.random_bits import Words, draw, leading_bits, start_stream, stream_key, vote
+from simulation.lanes import LANES, Floats, Words, load, store, total, where
+from simulation.ledger import (
+    BASE,
+    PARALLEL,
+    PENDING,
+    SPREAD,
+    STUDENT_FIELD,
+    UPSILON,
+    geometry,
+    new_ledger,
+)
+from simulation.random_bits import draw, leading_bits, start_streams, stream_key, vote
+from simulation.votes import present
 from symbolic.arguments import Real, dilution, dilution_or, shown, unit_interval, whole
 from symbolic.errors import AccuracyError, InputError
 
@@ -35,14 +46,14 @@ def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     >>> upsilon(1, 0.5, [0, 1]).tolist()
     [1.0, 0.5]
     """
-    student = dilution_or("m", m, MAX_STUDENT, "inf")
+    student = dilution_or("m", m, MAX_STUDENT, INFINITE)
     overlaps, phis = np.broadcast_arrays(_finite("overlap", overlap), _finite("phi", phi))
     if ((overlaps < 0) | (overlaps > 1)).any():
         raise InputError(f"overlap must lie between 0 and 1, such as 0.25; got {shown(overlap)}")
     rows = (-(-phis.size // LANES), LANES)
     values = np.resize(phis, rows)
-    situation = amplitudes.blank_situation(student)
-    _tabulate(amplitudes.amplitude_address(student), situation, np.resize(overlaps, rows), values)
+    ledger = new_ledger(1, LANES, amplitude_constants(student))
+    _tabulate(amplitude_address(student), ledger, np.resize(overlaps, rows), values)
     values = values.ravel()[: phis.size].reshape(phis.shape)
     if not np.isfinite(values).all():
         raise AccuracyError("phi lies too far out for the simulator's Υ; use numeric.upsilon")
@@ -63,12 +74,12 @@ def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Re
     flips, samples = whole("flips", flips, 0, size), whole("samples", samples, 1, MAX_SAMPLES)
     key = stream_key(read_seed(seed), "sensitivity", m, size, flips)
     generator, support = np.random.default_rng(key), leading_bits(m)
-    chunk = max(_CHUNK_WEIGHTS // 100 // m, 1)
-    differing = 0
+    streams, inputs = np.empty((4, LANES), np.uint64), np.zeros((2, len(support), LANES), np.uint64)
+    _start(streams, key)
+    chunk, differing = LANES * (_CHUNK_WEIGHTS // (1000 * m) + 1), 0
     for start in range(0, samples, chunk):
         chances = generator.random((min(chunk, samples - start), m))
-        room = np.zeros((3, max(len(support), 4)), np.uint64)
-        differing += _flip_pairs(key, start, support, size, flips, chances, room)
+        differing += _flip_pairs(streams, support, size, flips, chances, inputs)
     return differing
 
 
@@ -121,13 +132,14 @@ def _single_steps(
     weights -= teachers * (weights * teachers).sum(axis=1, keepdims=True)
     spread = size * float(1 - exact_overlap**2)
     weights *= math.sqrt(spread) / np.linalg.norm(weights, axis=1, keepdims=True)
-    group.ledger[ALONG], group.ledger[SPREAD] = math.sqrt(size) * float(exact_overlap), spread
+    group.ledger[BASE], group.ledger[SPREAD] = math.sqrt(size) * float(exact_overlap), spread
 
     stabilities, gains = np.empty((2, -(-samples // LANES), LANES))
-    chunk, saved = max(_CHUNK_WEIGHTS // (LANES * (size + 100)), 1), group.ledger.copy()
+    _start(group.streams, key)
+    chunk = _CHUNK_WEIGHTS // (LANES * (size + 100)) + 1
     for start in range(0, len(gains), chunk):
         rows = slice(start, start + chunk)
-        _repeat_step(group, saved, start, stabilities[rows], gains[rows])
+        _repeat_step(group, stabilities[rows], gains[rows])
     return stabilities.ravel()[:samples], gains.ravel()[:samples]
 
 
@@ -143,54 +155,56 @@ def _finite(name: str, values: ArrayLike) -> Floats:
 
 
 @compiled
-def _tabulate(amplitude: int, situation: Floats, overlaps: Floats, values: Floats) -> None:
-    """Replace each φ in `values` by Υ."""
+def _start(streams: Words, key: Words) -> None:
+    start_streams(streams, key, (0, 1), (0, 0))
+
+
+@compiled
+def _tabulate(amplitude: int, ledger: Floats, overlaps: Floats, values: Floats) -> None:
+    """Replace each φ in `values` by Υ. With a teacher's field of 0, φ is all noise."""
     for row in range(len(values)):
         overlap = load(overlaps, row)
-        store(situation, OVERLAP, overlap)
-        store(situation, amplitudes.VARIANCE, (1 - overlap) * (1 + overlap))
-        store(situation, NOISE, load(values, row))
-        call_amplitude(amplitude, situation)
-        store(values, row, load(situation, UPSILON))
+        store(ledger, BASE, overlap)
+        store(ledger, SPREAD, (1 - overlap) * (1 + overlap))
+        store(ledger, STUDENT_FIELD, load(values, row))
+        store(ledger, PARALLEL, 0)
+        call_amplitude(amplitude, ledger)
+        store(values, row, load(ledger, UPSILON))
 
 
 @compiled
 def _flip_pairs(
-    key: Words, use: int, support: Words, size: int, flips: int, chances: Floats, room: Words
+    streams: Words, support: Words, size: int, flips: int, chances: Floats, inputs: Words
 ) -> int:
     """Flip each coordinate with probability (flips left)/(coordinates left): a uniform subset.
 
     The coordinates past the support, which the teacher ignores, need not be visited.
     """
-    stream, inputs, toggles = room[0], room[1], room[2]
-    start_stream(stream, key, 0, use)
     samples, m = chances.shape
     differing = 0
-    for sample in range(samples):
-        draw(stream, inputs, toggles)
-        before, left = vote(support, m, inputs), flips
-        for i in range(m):
-            flipped = chances[sample, i] * (size - i) < left
-            inputs[i >> 6] ^= np.uint64(flipped) << np.uint64(i & 63)
-            left -= flipped
-        differing += before * vote(support, m, inputs) < 0
+    for first in range(0, samples, LANES):
+        draw(streams, inputs[0], inputs[1])
+        before = vote(support, m, inputs[0])
+        for lane in range(min(LANES, samples - first)):
+            left = flips
+            for i in range(m):
+                flipped = chances[first + lane, i] * (size - i) < left
+                inputs[0, i >> 6, lane] ^= np.uint64(flipped) << np.uint64(i & 63)
+                left -= flipped
+        differing += int(total(where(before * vote(support, m, inputs[0]) < 0, 1, 0)))
     return differing
 
 
 @compiled
-def _repeat_step(
-    group: kernel.Group, saved: Floats, use: int, stabilities: Floats, gains: Floats
-) -> None:
+def _repeat_step(group: Group, stabilities: Floats, gains: Floats) -> None:
     """The weights receive a step only at the next example, so restoring the ledger undoes it."""
-    ledger, situation = group.ledger, group.situation
-    for lane in range(LANES):
-        start_stream(group.streams[lane], group.key, lane, use)
+    ledger, spread = group.ledger, load(group.ledger, SPREAD)
     for row in range(len(gains)):
-        step(group)
-        phi = load(situation, OVERLAP) * load(situation, FIELD) + load(situation, NOISE)
+        present(group)
+        phi, _, variance, _ = geometry(ledger)
+        call_amplitude(group.amplitude, ledger)
         store(stabilities, row, phi)
-        along, spread = load(ledger, ALONG), load(ledger, SPREAD)
-        gain = load(situation, amplitudes.VARIANCE) - spread / (along * along + spread)
-        store(gains, row, group.size * gain)
-        for entry in range(LEDGER_ROWS):
-            store(ledger, entry, load(saved, entry))
+        store(gains, row, group.size * (variance - geometry(ledger)[2]))
+        store(ledger, SPREAD, spread)
+        store(ledger, PARALLEL, 0)
+        store(ledger, PENDING, 0)

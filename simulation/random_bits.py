@@ -1,20 +1,28 @@
-"""Random ±1 inputs, packed 64 to a word, and the fields that they raise.
+"""Random ±1 inputs from eight streams at once, and the fields that they raise.
 
-Bit i of word j is coordinate 64 j + i, and a set bit means −1. The generator is SFC64, as in
-`numpy.random.SFC64`. Its counter keeps two streams from meeting within 2⁶⁴ words.
+Inputs are arrays [word, LANES]: bit i of word j is coordinate 64 j + i, and a set bit means −1.
+The generator is SFC64, as in `numpy.random.SFC64`, whose counter keeps any two streams from
+merging and gives each a period of at least 2⁶⁴ words.
 """
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numpy.typing import NDArray
 
 from simulation.compiling import inlined
-from simulation.lanes import LANES, Floats, aligned_zeros, call, every_lane, load, primitive, total
-
-Words: TypeAlias = NDArray[np.uint64]
+from simulation.lanes import (
+    LANES,
+    Floats,
+    Lanes,
+    Words,
+    aligned_zeros,
+    count_ones,
+    every_lane,
+    load,
+    load_words,
+    store_words,
+    total,
+)
 
 WARM_UP = 18
 """Words discarded after seeding, by which time streams with neighbouring seeds are unrelated."""
@@ -27,68 +35,69 @@ SIGNS[:] = 1 - 2 * (np.arange(256)[:, None] >> np.arange(LANES) & 1)
 def stream_key(seed: int, *labels: object) -> Words:
     """Three words that stand for a seed and for what it is used on."""
     text = " ".join(map(str, (seed, *labels)))
-    return np.random.SeedSequence(list(text.encode())).generate_state(3, np.uint64)
+    return (
+        np.random.SeedSequence(list(text.encode())).generate_state(3, np.uint64).astype(np.uint64)
+    )
 
 
 def leading_bits(count: int) -> Words:
     """The mask of the first `count` coordinates, in as few words as hold them."""
-    return np.frombuffer(((1 << count) - 1).to_bytes(-(-count // 64) * 8, "little"), "u8").copy()
-
-
-@primitive(types.int64, types.uint64)
-def popcount(builder: Any, word: Any) -> Any:
-    return call(builder, "llvm.ctpop.i64", word)
+    packed = ((1 << count) - 1).to_bytes(-(-count // 64) * 8, "little")
+    return np.frombuffer(packed, "<u8").astype(np.uint64)
 
 
 @inlined
-def start_stream(stream: Words, key: Words, run: int, use: int) -> None:
-    """Seed the four words of `stream`. Each (key, run, use) gives a different one."""
-    state = (key[0], key[1] ^ np.uint64(run), key[2] ^ np.uint64(use), np.uint64(1))
+def start_streams(streams: Words, key: Words, runs: tuple[int, int], uses: tuple[int, int]) -> None:
+    """Seed `streams` [4, LANES], each with its own run and use. Both come as (first, step)."""
+    for lane in range(LANES):
+        streams[0, lane] = key[0]
+        streams[1, lane] = key[1] ^ np.uint64(runs[0] + lane * runs[1])
+        streams[2, lane] = key[2] ^ np.uint64(uses[0] + lane * uses[1])
+        streams[3, lane] = 1
     for _ in range(WARM_UP):
-        _, state = _next_word(state)
-    stream[0], stream[1], stream[2], stream[3] = state
+        _next_words(streams)
 
 
 @inlined
-def draw(stream: Words, inputs: Words, toggles: Words) -> None:
+def draw(streams: Words, inputs: Words, toggles: Words) -> None:
     """Replace `inputs` by fresh ones, and mark in `toggles` the coordinates that changed."""
-    state = (stream[0], stream[1], stream[2], stream[3])
     for j in range(len(inputs)):
-        word, state = _next_word(state)
-        toggles[j] = inputs[j] ^ word
-        inputs[j] = word
-    stream[0], stream[1], stream[2], stream[3] = state
+        words = _next_words(streams)
+        store_words(toggles, j, words ^ load_words(inputs, j))
+        store_words(inputs, j, words)
 
 
 @inlined
-def _next_word(state: tuple[Any, Any, Any, Any]) -> tuple[Any, tuple[Any, Any, Any, Any]]:
-    a, b, c, counter = state
-    word = a + b + counter
-    rotated = c << np.uint64(24) | c >> np.uint64(40)
-    following = b ^ b >> np.uint64(11), c + (c << np.uint64(3)), rotated + word
-    return word, (*following, counter + np.uint64(1))
-
-
-@primitive(types.int64, types.Array, types.int64)
-def byte(builder: Any, words: Any, index: Any) -> Any:
-    """Byte `index` of an array of words, on a little-endian machine."""
-    bytes_ = builder.bitcast(words, ir.IntType(8).as_pointer())
-    return builder.zext(builder.load(builder.gep(bytes_, [index])), index.type)
+def _next_words(streams: Words) -> Lanes:
+    a, b, c = load_words(streams, 0), load_words(streams, 1), load_words(streams, 2)
+    counter = load_words(streams, 3)
+    words = a + b + counter
+    store_words(streams, 0, b ^ b >> 11)
+    store_words(streams, 1, c + (c << 3))
+    store_words(streams, 2, (c << 24 | c >> 40) + words)
+    store_words(streams, 3, counter + 1)
+    return words
 
 
 @inlined
-def vote(support: Words, dilution: int, inputs: Words) -> int:
-    """The sum of the inputs over the `dilution` coordinates marked in `support`."""
-    against = 0
+def vote(support: Words, dilution: int, inputs: Words) -> Lanes:
+    """The sum of each input over the `dilution` coordinates marked in `support`."""
+    tally = every_lane(dilution)
     for j in range(len(support)):
-        against += popcount(support[j] & inputs[j])
-    return dilution - 2 * against
+        tally -= 2 * count_ones(load_words(inputs, j) & support[j])
+    return tally
 
 
 @inlined
-def project(weights: Floats, inputs: Words, signs: Floats) -> float:
-    """The scalar product of `weights` [block, LANES] with the inputs."""
+def byte(inputs: Words, lane: int, block: int) -> Any:
+    """The row of `SIGNS` for coordinates 8 × block onward."""
+    return inputs[block >> 3, lane] >> np.uint64(8 * (block & 7)) & np.uint64(255)
+
+
+@inlined
+def project(weights: Floats, inputs: Words, lane: int, signs: Floats) -> float:
+    """The scalar product of `weights` [block, LANES] with one lane's input."""
     field = every_lane(0)
     for block in range(len(weights)):
-        field += load(weights, block) * load(signs, byte(inputs, block))
+        field += load(weights, block) * load(signs, byte(inputs, lane, block))
     return float(total(field))

@@ -1,4 +1,4 @@
-"""Compiling a user's `Rule` into an amplitude, by walking its expression tree. No text is involved."""
+"""Compiling a user's `Rule` into an amplitude, by walking its expression tree."""
 
 import math
 import operator
@@ -11,10 +11,17 @@ from llvmlite import ir
 from numba.extending import intrinsic
 
 from numeric.rules import PHI, Q, R, Rule, V
-from simulation.amplitudes import FIELD, LENGTH, NOISE, OVERLAP, STEP, VARIANCE
 from simulation.compiling import callback, inlined
-from simulation.kernel import TIE
-from simulation.lanes import LANES, MASK, VECTOR, Floats, Lanes, call, load, sqrt, store, where
+from simulation.lanes import LANES, MASK, REALS, Floats, Lanes, call, load, sqrt, store, where
+from simulation.ledger import (
+    HEBB_STEP,
+    LAST_LENGTH,
+    LAST_OVERLAP,
+    LAST_PHI,
+    TIE,
+    geometry,
+    take_step,
+)
 from simulation.special_functions import erfcx, exp
 from symbolic.arguments import shown
 from symbolic.errors import InputError
@@ -34,13 +41,16 @@ def compile_rule(rule: Rule) -> Any:
             symbols = dict(zip((PHI, R, V, _LENGTH), values, strict=True))
             return _Translator(context, builder, symbols).value(expression)
 
-        return VECTOR(phi, overlap, variance, length), emit
+        return REALS(phi, overlap, variance, length), emit
 
-    def amplitude(situation: Floats) -> None:
-        overlap, variance = load(situation, OVERLAP), load(situation, VARIANCE)
-        phi = overlap * load(situation, FIELD) + load(situation, NOISE)
-        phi = where(abs(phi) < TIE, 0, phi)
-        store(situation, STEP, relative_step(phi, overlap, variance, load(situation, LENGTH)))
+    def amplitude(ledger: Floats) -> int:
+        phi, overlap, variance, norm = geometry(ledger)
+        phi, length = where(abs(phi) < TIE, 0, phi), norm / load(ledger, HEBB_STEP)
+        due = take_step(ledger, norm * relative_step(phi, overlap, variance, length))
+        store(ledger, LAST_PHI, phi)
+        store(ledger, LAST_OVERLAP, overlap)
+        store(ledger, LAST_LENGTH, length)
+        return due
 
     return callback(amplitude, cache=False)
 
@@ -92,7 +102,7 @@ class _Translator:
         if node.is_Symbol:
             return self._symbols[node]
         if node.is_number:
-            return self._context.get_value_type(VECTOR)(_real_constant(node))
+            return self._context.get_value_type(REALS)(_real_constant(node))
         if node.is_Pow:
             return self._power(*node.args)
         if node.is_Piecewise:
@@ -118,7 +128,7 @@ class _Translator:
         return power if exponent > 0 else self._apply(operator.truediv, x.type(1.0), power)
 
     def _apply(self, function: Callable[..., Any], *values: Any) -> Any:
-        kinds = [MASK if value.type.element == ir.IntType(1) else VECTOR for value in values]
+        kinds = [MASK if value.type.element == ir.IntType(1) else REALS for value in values]
         typing = self._context.typing_context
         callee = typing.resolve_value_type(function)
         signature = typing.resolve_function_type(callee, tuple(kinds), {})

@@ -1,8 +1,7 @@
 """Learning runs: the update (2) on random ±1 inputs, measured at checkpoints."""
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,21 +11,20 @@ from numeric.students import Student, StudentLike, read_student
 from simulation import amplitudes, kernel
 from simulation.groups import MAX_STUDENT, new_group, read_network, read_seed, unblocked
 from simulation.lanes import LANES, Floats
+from simulation.ledger import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
 from simulation.random_bits import stream_key
+from simulation.threads import Watch, read_threads, share_out
 from symbolic.arguments import Real, shown, whole
 from symbolic.errors import AccuracyError, InputError
 
 MAX_EXAMPLES = 10**15
 MAX_RUN_INDEX = 10**15
 MAX_TEST_INPUTS = 10**9
-MAX_THREADS = 1024
 MAX_RESULT_VALUES = 500_000_000
 """The float64 numbers that one call returns."""
 
 _GROUP_WEIGHTS = 32_768
 """A group's weights should stay in the processor's second-level cache."""
-
-_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ def learn(
     test_inputs: Real = 0,
     progress: Callable[[int], object] | None = None,
 ) -> Runs:
-    """Learn by J ← J + F σ S/√N, eq. (2), and measure after each count of examples in `checkpoints`.
+    """Learn by J ← J + F σ S/√N, eq. (2), and measure at the example counts in `checkpoints`.
 
     `teacher` is an odd m_B, with equal weights on the first m_B coordinates, or "inf", drawn from
     the sphere for each run. `student` is an odd m for rule (6), "inf", "hebb", "perceptron",
@@ -81,22 +79,22 @@ def learn(
     counts = _read_checkpoints(checkpoints)
     _check_runs(runs, kernel.MEASUREMENTS * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
-    workers = min(len(runs), _read_threads(threads))
+    workers = min(len(runs), read_threads(threads))
     key = stream_key(read_seed(seed), teacher, getattr(rule, "expression", rule), size)
     amplitudes.amplitude_address(rule)  # compiled here, once, and not by each thread
 
     records = np.empty((len(runs), kernel.MEASUREMENTS, len(counts)))
     weights = np.empty((len(runs), size))
 
-    def advance(rows: slice, watch: NDArray[np.int64]) -> None:
+    def advance(rows: slice, watch: Watch) -> None:
         group = new_group(teacher, rule, size, key, runs[rows])
         failed = kernel.train(group, counts, tests, records[rows], watch)
         if failed >= 0:
-            raise _breakdown(rule, runs[rows][failed], group.situation[:, failed])
+            raise _breakdown(rule, runs[rows][failed], group.ledger[:, failed])
         weights[rows] = unblocked(group.votes, size)
 
     width = min(max(_GROUP_WEIGHTS // size, 1), LANES)
-    _share_out(advance, len(runs), width, workers, progress)
+    share_out(advance, len(runs), width, workers, progress)
     return Runs(
         error=records[:, kernel.ERROR],
         log10_error=records[:, kernel.LOG10_ERROR],
@@ -105,41 +103,6 @@ def learn(
         disagreement=records[:, kernel.DISAGREEMENT],
         weights=weights,
     )
-
-
-def _share_out(
-    advance: Callable[[slice, NDArray[np.int64]], None],
-    runs: int,
-    width: int,
-    threads: int,
-    progress: Callable[[int], object] | None,
-) -> None:
-    """Give each thread an equal share of the runs, to advance `width` at a time.
-
-    The calling thread only watches, so it answers Ctrl-C at once, and then stops the others.
-    """
-    watches = np.zeros((threads, 32), np.int64)  # far enough apart to share no cache line
-
-    def work(thread: int) -> None:
-        share = range(runs * thread // threads, runs * (thread + 1) // threads)
-        for start in share[::width]:
-            if not watches[thread, kernel.STOP]:
-                advance(slice(start, min(start + width, share.stop)), watches[thread])
-
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            pending = {pool.submit(work, thread) for thread in range(threads)}
-            reported = 0
-            while pending:
-                finished, pending = wait(pending, _POLL_SECONDS, FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()
-                done = int(watches[:, kernel.DONE].sum())
-                if progress:
-                    progress(done - reported)
-                reported = done
-        finally:
-            watches[:, kernel.STOP] = 1
 
 
 def _read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:
@@ -155,9 +118,12 @@ def _read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:
     return given.astype(np.int64)
 
 
-def _check_runs(runs: Sequence[int], values_each: int) -> None:
-    if not (isinstance(runs, range) and runs and 0 <= runs.start < runs.stop <= MAX_RUN_INDEX):
-        raise InputError(f"runs must be a range of indices, such as range(50); got {shown(runs)}")
+def _check_runs(runs: range, values_each: int) -> None:
+    consecutive = isinstance(runs, range) and runs.step == 1
+    if not (consecutive and 0 <= runs.start < runs.stop <= MAX_RUN_INDEX):
+        raise InputError(
+            f"runs must be a range of consecutive indices, such as range(50); got {shown(runs)}"
+        )
     if len(runs) * values_each > MAX_RESULT_VALUES:
         raise InputError(
             f"runs, size and checkpoints ask for more than {MAX_RESULT_VALUES:,} numbers at once; "
@@ -165,17 +131,16 @@ def _check_runs(runs: Sequence[int], values_each: int) -> None:
         )
 
 
-def _read_threads(threads: Real | None) -> int:
-    if threads is not None:
-        return whole("threads", threads, 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _breakdown(student: Student, run: int, ledger: Floats) -> AccuracyError:
+    place = ""
+    if not isinstance(student, int | str):
+        phi, overlap, length = ledger[[LAST_PHI, LAST_OVERLAP, LAST_LENGTH]].tolist()
+        cause = "is undefined" if math.isnan(ledger[PENDING]) else "overflows"
+        place = (
+            f": F {cause} at φ = {phi:.6g}, R = {overlap:.6g}, Q = {length * length:.3g}; "
+            "make the rule real and finite there"
+        )
+    return AccuracyError(f"run {run} of student {shown(student)} went non-finite{place}")
 
 
-def _breakdown(student: Student, run: int, situation: Floats) -> AccuracyError:
-    overlap, length = float(situation[amplitudes.OVERLAP]), float(situation[amplitudes.LENGTH])
-    phi = overlap * float(situation[amplitudes.FIELD]) + float(situation[amplitudes.NOISE])
-    return AccuracyError(
-        f"run {run} of student {shown(student)} went non-finite: F/√Q is "
-        f"{situation[amplitudes.STEP]:.3g} at φ = {phi:.6g}, R = {overlap:.6g}, "
-        f"Q = {length * length:.3g}; make the rule real and finite there"
-    )
+_read_threads = read_threads

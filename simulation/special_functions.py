@@ -7,7 +7,7 @@ from typing import Any
 
 from simulation.compiling import inlined
 from simulation.lanes import (
-    VECTOR,
+    REALS,
     Lanes,
     at_least,
     at_most,
@@ -36,7 +36,7 @@ def _polynomial(function: Callable[[Any, Any], Any], radius: float, terms: int) 
         fit = context.chebyfit(lambda x: function(context, x), [-radius, radius], terms)
         return [float(coefficient) for coefficient in reversed(fit)]
 
-    @primitive(VECTOR, VECTOR)
+    @primitive(REALS, REALS)
     def evaluate(builder: Any, x: Any) -> Any:
         # Estrin's scheme: its chain of dependent operations is much shorter than Horner's.
         parts = [x.type(coefficient) for coefficient in coefficients()]
