@@ -3,7 +3,11 @@
 Run as `python benchmarks/coefficients.py`. Times are CPU seconds; the two lists must be equal.
 """
 
+import os
 import time
+
+# sympy at its best: with its default, python-flint, its binomials are many times slower.
+os.environ["SYMPY_GROUND_TYPES"] = "gmpy"
 
 import sympy
 from gmpy2 import mpq

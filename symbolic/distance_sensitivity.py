@@ -87,6 +87,9 @@ def sensitivity_coefficients(m: Real) -> list[mpq]:
 def sensitivity_polynomial(m: Real) -> "sympy.Poly":
     """d^(m) of (31), as a polynomial in the symbol p.
 
+    Python refuses to print sympy's integers past 4300 digits, which these reach at m of a few
+    thousand. The rationals of `sensitivity_coefficients` print at any length.
+
     >>> sensitivity_polynomial(3).as_expr()
     p**3 - 3*p**2/2 + 3*p/2
     """
