@@ -5,6 +5,7 @@ from . import rule_theory as rule_theory
 from .certified import Enclosure as Enclosure
 from .curves import Curve as Curve
 from .curves import curve as curve
+from .estimates import estimated_integral as estimated_integral
 from .fixed_points import FixedPoint as FixedPoint
 from .fixed_points import fixed_point as fixed_point
 from .generalization import disagreement as disagreement

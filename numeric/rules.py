@@ -1,7 +1,7 @@
 """A learning amplitude F(φ, R, Q) of the update (2), written once as a sympy expression."""
 
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import sympy
 
@@ -63,15 +63,34 @@ class Rule:
     def __str__(self) -> str:
         return self.name
 
-    @cached_property
+    @property
     def scale_free(self) -> bool:
         """Whether F = √Q f(φ, R), as in (6), so that the course of R does not depend on Q."""
         return bool(_degree(self.expression) == sympy.S.Half)
 
-    @cached_property
+    @property
     def relative_step(self) -> sympy.Expr:
         """F/√Q, the step for a student of unit length. It has no Q if the rule is scale-free."""
-        return self.expression.subs(Q, 1) if self.scale_free else self.expression / sympy.sqrt(Q)
+        return _relative_step(self.expression)
+
+
+@lru_cache(maxsize=256)
+def _relative_step(amplitude: sympy.Expr) -> sympy.Expr:
+    scale_free = _degree(amplitude) == sympy.S.Half
+    step = amplitude.subs(Q, 1) if scale_free else amplitude / sympy.sqrt(Q)
+    tails = {total: _as_tail(total) for total in step.atoms(sympy.Add)}
+    return step.xreplace({total: tail for total, tail in tails.items() if tail is not None})
+
+
+def _as_tail(total: sympy.Add) -> sympy.Expr | None:
+    """1 ± erf(x) or 2 − erfc(x) as one erfc, which does not cancel. sympy does the opposite."""
+    constant, rest = total.as_coeff_Add()
+    factor, function = rest.as_coeff_Mul()
+    if isinstance(function, sympy.erf) and abs(constant) == abs(factor):
+        return constant * sympy.erfc(-factor / constant * function.args[0], evaluate=False)
+    if isinstance(function, sympy.erfc) and constant == -2 * factor:
+        return -factor * sympy.erfc(-function.args[0], evaluate=False)
+    return None
 
 
 def _checked(expression: object) -> sympy.Expr:
@@ -109,6 +128,7 @@ def _require_known(node: sympy.Basic) -> None:
     )
 
 
+@lru_cache(maxsize=4096)
 def _degree(node: sympy.Basic) -> sympy.Expr:
     """The d for which `node` is Q^d times something free of Q; NaN if its form shows none."""
     if not node.has(Q):

@@ -1,3 +1,8 @@
+from .adaptive_runs import AdaptiveRuns as AdaptiveRuns
+from .adaptive_runs import learn_adaptive as learn_adaptive
+from .adaptive_student import AdaptiveStudent as AdaptiveStudent
+from .adaptive_student import Belief as Belief
+from .adaptive_student import counting_bound as counting_bound
 from .extrapolation import Extrapolation as Extrapolation
 from .extrapolation import bulirsch_stoer as bulirsch_stoer
 from .probes import sample_drift as sample_drift
