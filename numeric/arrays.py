@@ -22,9 +22,6 @@ from symbolic.arguments import Real
 _FAR = 1e30
 """Beyond this Rφ, Υ is a straight line and the density is 0."""
 
-_MOST_NODES = 300_000
-"""Past this many nodes, the piecewise rule of the reference values is the faster one."""
-
 
 def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     """Υ(φ | R, m) of eq. (7); m may be 'inf'.
@@ -112,22 +109,17 @@ def _upsilon_and_density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> tuple[F
     values, tilted = posterior(m, Pair(near, low), 1, variance)
     values += np.maximum(near - field, 0) if m == "inf" else near - field
     densities = tilted * np.exp(-(np.clip(phi, -_FAR, _FAR) ** 2) / 2)
-    values[at_one & _is_limit_of_zero(m, values, phi)] = 0
-    if m != "inf":
-        densities[at_one] = np.where(values[at_one] == 0, np.inf, 0)
+    if m == "inf":
+        values[at_one & (phi >= 0)] = 0
+    else:
+        on_level = at_one & (abs(values) < math.sqrt(LIMIT_VARIANCE))
+        values[on_level], densities[at_one] = 0, np.where(on_level[at_one], np.inf, 0)
     return values.reshape(shape), densities.reshape(shape)
 
 
-def _is_limit_of_zero(m: Dilution, values: Floats, phi: Floats) -> np.ndarray:
-    return phi >= 0 if m == "inf" else abs(values) < math.sqrt(LIMIT_VARIANCE)
-
-
 def _average(product: Product, overlap: Floats) -> Floats:
-    flat = overlap.ravel()
-    values = np.full(flat.size, np.nan)
-    below = flat < 1
-    if below.any():
-        values[below] = float_averages(product, _variance(flat[below]), _MOST_NODES).value
-    for remaining in np.unique(flat[np.isnan(values)]):
-        values[flat == remaining] = float(integrals.average(product, Fraction(remaining), 15))
-    return values.reshape(overlap.shape)
+    variance = np.maximum(_variance(overlap), LIMIT_VARIANCE).ravel()
+    values = float_averages(product, variance).value.reshape(overlap.shape)
+    if integrals.vanishes_at_one(product):
+        values[overlap == 1] = 0
+    return values

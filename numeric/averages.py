@@ -219,7 +219,8 @@ class Average:
             cuts |= {0 * window.start, -window.start}
         for law in self.stepped:
             foot = self.depth / (law.sharpness * law.root)
-            feet = (-foot, 0, foot) if 2 * foot * law.root < 1 else (0,)
+            visible = foot * (1 << 2 * self.bits) > 1 > 2 * foot * law.root
+            feet = (-foot, 0, foot) if visible else (0,)
             first, last = (law.likeliest(self.overlap * end) for end in (window.start, window.end))
             cuts |= {(law.boundary(k) + x) / self.overlap for k in range(first, last) for x in feet}
         return sorted(cut for cut in cuts if window.start <= cut <= window.end)
@@ -227,7 +228,7 @@ class Average:
     def _node_seconds(self) -> tuple[float, float]:
         """The rough cost of a node on a uniform grid, and of one that stands alone."""
         size = (self.bits - 2 * math.log2(max(float(self.width), 1e-300))) / 1000
-        product = 0.2e-6 * (1 + size**1.7)
+        product = 0.2e-6 * (1 + size**1.7 / 2)
         products = sum(
             15 + 4 * min(2 * law.reach, law.top) if isinstance(law, Diluted) else 300 + 1000 * size
             for law in self.laws.values()

@@ -6,13 +6,15 @@ no formula, library or quadrature rule with the first. Floats choose only how a 
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from flint import acb, acb_poly, arb, ctx, fmpq
 
 from numeric.averages import Product
 from numeric.limits import Dilution
+
+_MAX_EVALUATIONS = 5_000_000
 
 
 def ball(number: Fraction) -> arb:
@@ -66,8 +68,27 @@ def average_ball(product: Product, overlap: Fraction, tolerance: arb) -> arb:
     depth = max(-tolerance.log().mid(), arb(1))
     end = (2 * depth + 4 * (highest + depth).log() + 6).sqrt().upper().ceil()
     tails = 18 * (highest + end) ** 2 * (-end * end / 2).exp()
-    inside = acb.integral(integrand, -end, end, abs_tol=tolerance, eval_limit=10**8)
-    return inside.real + arb(0, tails.upper())
+    return _integrate(integrand, end, tolerance).real + arb(0, tails.upper())
+
+
+def _integrate(integrand: Callable[[acb, bool], acb], end: arb, tolerance: arb) -> acb:
+    """acb.integral over [−end, end], made to stop on Ctrl-C.
+
+    python-flint carries on integrating after an exception, and wraps it in SystemErrors.
+    """
+    failures: list[BaseException] = []
+
+    def guarded(phi: acb, analytic: bool) -> acb:
+        try:
+            return acb(0) if failures else integrand(phi, analytic)
+        except BaseException as failure:
+            failures.append(failure)
+            return acb(0)
+
+    inside: acb = acb.integral(guarded, -end, end, abs_tol=tolerance, eval_limit=_MAX_EVALUATIONS)
+    if failures:
+        raise failures[0].__cause__ or failures[0]
+    return inside
 
 
 class _Mixture:
@@ -81,13 +102,9 @@ class _Mixture:
         self.curvature = ball(2 * overlap**2 / (variance * m))
         self.spread = math.sqrt(float(variance) * (m + 1)) / 2
         self.terms = math.ceil(self.spread * (math.sqrt(1.4 * ctx.prec) + 3)) + 2
+        shrunk, spread = ball(overlap**2) / self.root, self.variance * self.root
         self.ties = [
-            (
-                float(overlap**2) * (2 * k + 2)
-                + float(variance) * m * math.atanh((2 * k + 2) / (m + 1))
-            )
-            / math.sqrt(m)
-            for k in range(self.top)
+            (shrunk * even + spread * math.atanh(even / (m + 1))).mid() for even in range(2, m, 2)
         ]
         self.centres: dict[int, tuple[arb, arb, _Series, _Series]] = {}
 
@@ -100,7 +117,7 @@ class _Mixture:
 
     def _sums(self, phi: acb) -> tuple[acb, acb, acb]:
         field = self.overlap * phi
-        k = bisect_left(self.ties, float(field.real))
+        k = bisect_left(self.ties, field.real.mid())
         level, height, upward, downward = self._centre(k - k % (int(self.spread) or 1))
         distance = phi - self.overlap * level
         exponent = self.rate * distance

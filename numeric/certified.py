@@ -4,6 +4,7 @@ The uncertified value serves only to set the tolerance and to say where to look.
 the result would be an error or a wider interval, never an interval without the true value.
 """
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -120,7 +121,11 @@ def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
 
 def _seconds(product: Product, variance: Fraction, bits: int) -> float:
     with planned(product, variance, bits) as plan:
-        return 20 * plan.seconds
+        seconds = 10 * plan.seconds
+    if product.spherical_factors and product.teacher != "inf":
+        # The peak is where two steep exponentials balance, which balls see only at close range.
+        seconds += 1e-3 / math.sqrt(max(variance * product.teacher, 1e-30))
+    return seconds
 
 
 def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Enclosure:

@@ -16,7 +16,7 @@ from numpy.polynomial import chebyshev
 from numeric.averages import Product
 from numeric.float_averages import LIMIT_VARIANCE, float_averages
 from numeric.float_posterior import Floats
-from numeric.integrals import rests_at_one
+from numeric.integrals import vanishes_at_one
 from numeric.limits import Dilution
 from symbolic.errors import AccuracyError
 
@@ -125,7 +125,7 @@ def _lowest_variance(teacher: Dilution, student: Dilution) -> float:
     if student == "inf":
         # The rate is positive: about √v for the sphere, and exp(−1/(4 v m_B)) otherwise.
         return 1e-20 if teacher == "inf" else 1 / (140 * teacher)
-    if rests_at_one(teacher, student):
+    if vanishes_at_one(Product(teacher, student)):
         return 0.008 / student  # the steps of Υ lie 11 widths from the bumps: the drift is v
     if teacher == "inf":
         return 0.1 / student  # Υ is a sawtooth of mean square 1/(3m)

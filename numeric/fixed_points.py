@@ -10,7 +10,7 @@ import numeric
 from numeric.averages import Product, planned, refuse_if_slow
 from numeric.drift_profile import Root, drift_profile
 from numeric.generalization import disagreement_at, error_at
-from numeric.integrals import rests_at_one
+from numeric.integrals import vanishes_at_one
 from numeric.limits import MAX_STUDENT, MAX_TEACHER, Dilution, read_dilution
 from numeric.precision import Exact, as_mpf, bits_for, fast_arithmetic, magnitude, size_in_bits
 from numeric.students import StudentLike, read_student
@@ -59,7 +59,7 @@ def fixed_point(teacher: Real, student: StudentLike, *, digits: Real = 30) -> Fi
 def root_variances(teacher: Dilution, student: Dilution, digits: int) -> list[Exact]:
     """1 − R² at each root below R = 1, in order of rising overlap."""
     roots = drift_profile(teacher, student).roots()
-    if len(roots) % 2 == rests_at_one(teacher, student):
+    if len(roots) % 2 == vanishes_at_one(Product(teacher, student)):
         raise AccuracyError("the roots found do not match the sign of the drift near overlap 1")
     product, seconds = Product(teacher, student), 0.0
     # The disagreement is about exp(−1/2v), so it needs more digits of v than it shows.

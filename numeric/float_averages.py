@@ -1,10 +1,12 @@
 """The integrals (20) and the drift (8) in float64, for a whole array of v = 1 − R² at once.
 
 The trapezoid rule runs over one stretch of φ for each bump of the density, or over a single one
-where the bumps overlap. Nodes are counted from a level, so that Υ keeps its digits as v → 0.
+where the bumps overlap. Gauss–Legendre panels take over where Υ has very steep steps.
+Nodes are counted from a level, so that Υ keeps its digits as v → 0.
 """
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -19,7 +21,15 @@ LIMIT_VARIANCE = 1e-100
 _DEPTH = 40.0
 """What lies this many e-folds below v is neglected."""
 
-_BATCH = 1 << 15
+_PANEL_OVERHEAD = 2000
+"""Graded panels replace a uniform grid if they save this many nodes."""
+
+_GAUSS_NODES, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(16)
+_GRADING = np.array([-20, -8, -3, -1, 1, 3, 8, 20])
+"""In units of v·m, where the poles of a step lie at ±iπ/2 and its flanks fall like e^(−2x)."""
+
+_VARIANCES_AT_ONCE = 1 << 10
+_NODES_AT_ONCE = 1 << 15
 
 
 class _Stretches(NamedTuple):
@@ -28,39 +38,66 @@ class _Stretches(NamedTuple):
     owner: Indices
     anchor: Floats
     start: Floats
+    end: Floats
     step: Floats
-    nodes: Floats
 
 
 class Averages(NamedTuple):
     value: Floats
-    """NaN where the steps of Υ are too steep for the nodes allowed."""
     size: Floats
     """The integral of the integrand's absolute value, which sets the rounding error."""
 
 
-def float_averages(product: Product, variance: Floats, most_nodes: float = 1e7) -> Averages:
+def float_averages(product: Product, variance: Floats) -> Averages:
     """The average of `product` at each of the flat array `variance`."""
-    if variance.size > 1024:
-        parts = np.array_split(variance, variance.size // 1024 + 1)
-        results = [float_averages(product, part, most_nodes) for part in parts]
-        return Averages(*map(np.concatenate, zip(*results, strict=True)))
-    stretches = _stretches(product, variance)
-    affordable = stretches.nodes <= most_nodes
-    counts = np.where(affordable, stretches.nodes, 0).astype(np.intp)
-    ends = np.cumsum(counts)
     averages = Averages(np.zeros_like(variance), np.zeros_like(variance))
-    for done in range(0, counts.sum(), _BATCH):
-        node = np.arange(done, min(done + _BATCH, ends[-1]))
-        which = np.searchsorted(ends, node, side="right")
-        owner, step = stretches.owner[which], stretches.step[which]
-        x = stretches.start[which] + (node - (ends - counts)[which]) * step
-        terms = step * _integrand(product, stretches.anchor[which], x, variance[owner])
-        firsts = np.flatnonzero(np.diff(owner, prepend=-1))
-        averages.value[owner[firsts]] += np.add.reduceat(terms, firsts)
-        averages.size[owner[firsts]] += np.add.reduceat(abs(terms), firsts)
-    averages.value[stretches.owner[~affordable]] = np.nan
+    for done in range(0, variance.size, _VARIANCES_AT_ONCE):
+        part = variance[done : done + _VARIANCES_AT_ONCE]
+        for owner, anchor, x, weight in _nodes(product, part):
+            terms = weight * _integrand(product, anchor, x, part[owner])
+            firsts = np.flatnonzero(np.diff(owner, prepend=-1))
+            averages.value[done + owner[firsts]] += np.add.reduceat(terms, firsts)
+            averages.size[done + owner[firsts]] += np.add.reduceat(abs(terms), firsts)
     return averages
+
+
+def _nodes(product: Product, variance: Floats) -> Iterator[tuple[Indices, Floats, Floats, Floats]]:
+    """Batches of (owner, anchor, φ − R·anchor/√m_B, weight)."""
+    owner, anchor, start, end, step = _stretches(product, variance)
+    panels = sum(_GRADING.size * math.sqrt(m) / 2 for m in _stepped(product)) + (
+        2 if product.teacher == "inf" else 1 / np.sqrt(variance[owner])
+    )
+    steep = (end - start) * (1 / step - panels * _GAUSS_NODES.size) > _PANEL_OVERHEAD
+    counts = np.where(steep, 0, np.ceil((end - start) / step) + 1).astype(np.intp)
+    lasts = np.cumsum(counts)
+    for done in range(0, counts.sum(), _NODES_AT_ONCE):
+        node = np.arange(done, min(done + _NODES_AT_ONCE, lasts[-1]))
+        i = np.searchsorted(lasts, node, side="right")
+        yield owner[i], anchor[i], start[i] + (node - (lasts - counts)[i]) * step[i], step[i]
+    for j in np.flatnonzero(steep):
+        cuts = _cuts(product, variance[owner[j]], anchor[j], start[j], end[j])
+        halves = np.diff(cuts)[:, None] / 2
+        x = (cuts[:-1, None] + halves * (1 + _GAUSS_NODES)).ravel()
+        weight = (halves * _GAUSS_WEIGHTS).ravel()
+        yield np.full(x.size, owner[j]), np.full(x.size, anchor[j]), x, weight
+
+
+def _cuts(product: Product, v: float, anchor: float, start: float, end: float) -> Floats:
+    """The ends of Gauss–Legendre panels that shrink geometrically towards each step of Υ."""
+    width, overlap, unit = math.sqrt(v), math.sqrt(1 - v), _unit(product)
+    if product.teacher == "inf":
+        cuts = [np.arange(0, end, 0.5), np.arange(start, -start, width)]
+    else:
+        cuts = [np.arange(start, end, width)]
+    for m in _stepped(product):
+        centre = Pair(np.array(anchor), np.array(-v * anchor)).times_root(Fraction(m, unit))
+        steps = -past_step(m, np.arange(m // 2), centre, np.array(v))
+        cuts.append((steps[:, None] + v * m * _GRADING).ravel() / (overlap * math.sqrt(m)))
+    return np.unique(np.clip(np.concatenate([[start, end], *cuts]), start, end))
+
+
+def _stepped(product: Product) -> set[int]:
+    return {m for m in product.students if m != "inf" and m > 1}
 
 
 def _unit(product: Product) -> int:
@@ -102,8 +139,7 @@ def _stretches(product: Product, variance: Floats) -> _Stretches:
         end[merged, 0], frequency[merged, 0] = farthest[merged], frequency[merged].max(axis=1)
         kept[merged, 1:] = False
     step = (2 * np.pi * np.sqrt(v) / frequency)[kept]
-    nodes = np.ceil((end - start)[kept] / step) + 1
-    return _Stretches(np.nonzero(kept)[0], anchor[kept], start[kept], step, nodes)
+    return _Stretches(np.nonzero(kept)[0], anchor[kept], start[kept], end[kept], step)
 
 
 def _frequency(product: Product, anchor: Floats | None, v: Floats, depth: Floats) -> Floats:
@@ -117,9 +153,7 @@ def _frequency(product: Product, anchor: Floats | None, v: Floats, depth: Floats
         return frequency
 
     frequency = needed(2.6 if product.spherical_factors else np.inf, depth)
-    for m in set(product.students):
-        if m == "inf" or m == 1:
-            continue
+    for m in _stepped(product):
         exposed = depth
         if anchor is not None:
             centre = Pair(anchor, -v * anchor).times_root(Fraction(m, _unit(product)))

@@ -60,14 +60,18 @@ def hebb_drift(teacher: Dilution, variance: Fraction, digits: int) -> mpmath.mpf
         return as_mpf(rate * ar.number(variance**2), bits)
 
 
-def rests_at_one(teacher: Dilution, student: Dilution) -> bool:
-    """Whether the student's Υ at R = 1 vanishes on every stability that the teacher produces."""
-    return student == "inf" or (teacher != "inf" and symbolic.is_resonant(teacher, student))
+def vanishes_at_one(product: Product) -> bool:
+    """Whether, at R = 1, a student's Υ is 0 on every stability that the teacher produces."""
+    teacher = product.teacher
+    return any(
+        m == "inf" or (teacher != "inf" and symbolic.is_resonant(teacher, m))
+        for m in product.students
+    )
 
 
 def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
     """The average of `product` over the teacher's stabilities."""
-    if overlap == 1 and any(rests_at_one(product.teacher, m) for m in product.students):
+    if overlap == 1 and vanishes_at_one(product):
         return mpmath.mpf(0)
 
     def evaluate(bits: int) -> tuple[Number, Number]:

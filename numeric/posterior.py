@@ -60,6 +60,7 @@ class Diluted:
         self._decays = list(accumulate(repeat(decay, self.reach), mul, initial=ar.number(1)))
         self._polynomials: dict[int, tuple[list[Number], list[Number]]] = {}
         self._weights: dict[int, Number] = {}
+        self._boundaries: dict[int, Number] = {}
 
     def level(self, k: int) -> Number:
         return (2 * k + 1) / self.root
@@ -71,8 +72,10 @@ class Diluted:
 
     def boundary(self, k: int) -> Number:
         """The Rφ at which the terms k and k+1 are equal."""
-        log_odds = math.log((self.top + k + 2) / (self.top - k))
-        return (self.overlap_squared * (2 * k + 2) + log_odds / self.sharpness) / self.root
+        if k not in self._boundaries:
+            shift = math.log((self.top + k + 2) / (self.top - k)) / self.sharpness
+            self._boundaries[k] = (self.overlap_squared * (2 * k + 2) + shift) / self.root
+        return self._boundaries[k]
 
     def likeliest(self, field: Number) -> int:
         """The index of the largest term where Rφ = `field`."""
@@ -101,10 +104,10 @@ class Diluted:
             if k < self.top and self.boundary(k) < field + (run - 1) * stride:
                 run = int((self.boundary(k) - field) / stride) + 1
             totals, aboves, belows = self._sums(k, field, stride, run)
-            offset = self.level(k) - field
+            offsets = accumulate(repeat(-stride, run - 1), initial=self.level(k) - field)
             values.upsilon.extend(
-                offset - i * stride + spacing * (above - below) / total
-                for i, (total, above, below) in enumerate(zip(totals, aboves, belows, strict=True))
+                offset + spacing * (above - below) / total
+                for offset, total, above, below in zip(offsets, totals, aboves, belows, strict=True)
             )
             if density:
                 distance = phi - self.overlap * self.level(k)
@@ -123,7 +126,8 @@ class Diluted:
         down = -self.sharpness * (position + self.overlap_squared)
         higher, above = self._horner(upward, up, rate, count)
         lower, below = self._horner(downward, down, -rate, count)
-        return [1 + a + b for a, b in zip(higher, lower, strict=True)], above, below
+        one = self.ar.number(1)
+        return [one + a + b for a, b in zip(higher, lower, strict=True)], above, below
 
     def _horner(
         self, coefficients: list[Number], exponent: Number, rate: Number, count: int
@@ -163,8 +167,8 @@ class Spherical:
     P(φ) = 2 N(φ | 0, 1) H(−x)   and   Υ(φ) = √v N(x | 0, 1) / H(−x).
     """
 
-    def __init__(self, ar: Arithmetic, variance: Exact) -> None:
-        self.ar = ar
+    def __init__(self, ar: Arithmetic, variance: Exact, bits: int) -> None:
+        self.ar, self.negligible = ar, 1 / ar.number(1 << (bits + ROUNDING_BITS))
         self.overlap, self.width = ar.sqrt(ar.number(1 - variance)), ar.sqrt(ar.number(variance))
 
     def upsilon(self, field: Exact) -> tuple[Number, Number]:
@@ -180,15 +184,26 @@ class Spherical:
     def _along_field(
         self, field: Number, stride: Number, count: int
     ) -> tuple[list[Number], list[Number]]:
-        """Υ and 2H(−x)."""
-        variance, unit = self.width**2, -1 / (self.width * self.ar.sqrt(2))
-        tails = [self.ar.erfc((field + i * stride) * unit) for i in range(count)]
-        peaks = _normal(self.ar, 2 * variance, field, variance, stride, count)
-        return [peak / tail for peak, tail in zip(peaks, tails, strict=True)], tails
+        """Υ and 2H(−x). Only the first H is an erfc: each later one adds a slice to the last."""
+        x, step = field / self.width, stride / self.width
+        slopes = _normal(self.ar, 2, x, 1, step, count)
+        tails = [self.ar.erfc(-x / self.ar.sqrt(2))]
+        for i, slope in enumerate(slopes[:-1]):
+            tails.append(self._add_slice(tails[-1], slope * step, (x + i * step) * step, step**2))
+        upsilon = [self.width * slope / tail for slope, tail in zip(slopes, tails, strict=True)]
+        return upsilon, tails
+
+    def _add_slice(self, total: Number, height: Number, linear: Number, square: Number) -> Number:
+        """total + height ∫₀¹ exp(−linear·s − square·s²/2) ds, by Taylor's series."""
+        enough, term, previous, n = total * self.negligible, height, 0 * height, 1
+        while abs(term) > enough or abs(previous) > enough:
+            total += term / n
+            term, previous, n = -(linear * term + square * previous) / n, term, n + 1
+        return total
 
 
 def posterior(ar: Arithmetic, m: Dilution, variance: Exact, bits: int) -> Diluted | Spherical:
-    return Spherical(ar, variance) if m == "inf" else Diluted(ar, m, variance, bits)
+    return Spherical(ar, variance, bits) if m == "inf" else Diluted(ar, m, variance, bits)
 
 
 def _geometric(
