@@ -11,6 +11,7 @@ from verification.cli.options import Format
 from verification.cli.output import show
 from verification.cli.plotting import check_plot_file, line_plot, save_plot
 from verification.cli.progress import progress
+from verification.exhibits import Plot
 
 Row = dict[str, Any]
 
@@ -53,14 +54,17 @@ def present(
     plot: Path | None = arguments["plot"] and Path(arguments["plot"])
     check_plot_file(plot)
     rows = computed(lookup, requests)
-    show(rows, Format(arguments["format"]), arguments)
     if plot:
-        inputs = dict.fromkeys([*requests[0], *({"n"} & set(rows[0]))])
-        spread = {name: len({row[name] for row in rows}) for name in inputs}
-        varied = sorted((name for name in inputs if spread[name] > 1), key=spread.__getitem__)
-        if not varied:
-            raise InputError("plot needs several points; give one option a list or a range")
-        save_plot(line_plot(rows, varied[-1], plotted, by=varied[:-1]), plot)
+        save_plot(_against_the_most_varied(rows, [*requests[0], "n"], plotted), plot)
+    show(rows, Format(arguments["format"]), arguments)
+
+
+def _against_the_most_varied(rows: Sequence[Row], inputs: Sequence[str], plotted: str) -> Plot:
+    spread = {name: len({row.get(name) for row in rows}) for name in inputs}
+    varied = sorted((name for name in spread if spread[name] > 1), key=spread.__getitem__)
+    if not varied:
+        raise InputError("plot needs several points; give one option a list or a range")
+    return line_plot(rows, varied[-1], plotted, by=varied[:-1])
 
 
 def _tidied(name: str, text: str) -> int | str:

@@ -29,7 +29,7 @@ def summarise(audit: Audit) -> None:
         print("The paper:", ", ".join(f"{count} {verdict}" for verdict, count in counts.items()))
     for entry in entries:
         if entry.alarm:
-            print(f"FAILED {entry.claim.id}: {plain(entry.alarm)}")
+            print(f"FAILED {entry.claim.id}: {entry.alarm}")
     failed = len(audit.failures)
     print(f"Verdicts as on record: {len(entries) - failed} of {len(entries)}", end="")
     print(f", in {audit.seconds:.0f} s")
@@ -38,6 +38,8 @@ def summarise(audit: Audit) -> None:
 def explain(entry: Entry) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"{entry.claim.id}: {entry.claim.title}\n", style="bold")
+    if entry.alarm:
+        console.print(f"FAILED: {entry.alarm}\n", style="bold red")
     fields = Grid.grid(Column(style="bold"), Column(overflow="fold"), padding=(1, 2))
     for label, text in _fields(entry):
         fields.add_row(label, Text(plain(text)))
@@ -56,8 +58,6 @@ def _fields(entry: Entry) -> Iterator[tuple[str, str]]:
     yield "Place", claim.section
     yield "Statement", claim.statement
     yield "Verdict", f"{finding.verdict}: {VERDICT_MEANINGS[finding.verdict]}"
-    if entry.alarm:
-        yield "FAILED", entry.alarm
     yield "Evidence", f"{claim.evidence}: {EVIDENCE_MEANINGS[claim.evidence]}"
     yield from entry.conclusions
     if proof := finding.proof:

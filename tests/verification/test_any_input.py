@@ -1,0 +1,126 @@
+"""Whatever is typed ends in an answer or a one-line refusal, within caps on memory and time."""
+
+import json
+from fractions import Fraction
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from symbolic import InputError
+from symbolic.arguments import exact
+from verification.cli.lists import MAX_ROWS, members, spelled
+
+resource = pytest.importorskip("resource")
+
+SPARE_MEMORY = 3 * 2**30
+SPARE_CPU_SECONDS = 120
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _restore_the_limits():
+    before = {kind: resource.getrlimit(kind) for kind in (resource.RLIMIT_AS, resource.RLIMIT_CPU)}
+    yield
+    for kind, limits in before.items():
+        resource.setrlimit(kind, limits)
+
+
+def cap_the_next_input():
+    """Past the caps, allocation fails or the process is killed: either fails the test."""
+    process = psutil.Process()
+    for kind, limit in [
+        (resource.RLIMIT_AS, process.memory_info().vms + SPARE_MEMORY),
+        (resource.RLIMIT_CPU, int(sum(process.cpu_times()[:2])) + SPARE_CPU_SECONDS),
+    ]:
+        resource.setrlimit(kind, (limit, resource.getrlimit(kind)[1]))
+
+
+awkward = st.sampled_from(
+    [
+        *["", " ", "0", "-0", "-1", "−2", "2", "1.5", "nan", "inf", "-inf", "∞", "Hebb", "0,99"],
+        *["1e999999999", "1e-999999999", "1e9999", "1e-9999", "1e400", "1e-400", "9" * 5000],
+        *["1..1e9", "1..", "..", "3..1", "0..1:0", "0..1:1e-9", "1/0", "1,,3", "=1+1", "<b>", "\0"],
+    ]
+)
+noise = st.text(max_size=8).filter(lambda text: not any(map(str.isdecimal, text)))
+dilutions = st.sampled_from(["1", "3", "9", "25", "1..5", "1, 3", "1e0", "inf"])
+shares = st.sampled_from(["0", "1", "0.5", "99/100", "1e-30", "0." + "9" * 30, "0..1:0.5"])
+reals = st.floats(-50, 50).map(repr) | shares
+counts = st.sampled_from(["1", "3", "51", "1e2", "1_0"])
+students = dilutions | st.sampled_from(["hebb", "perceptron", "adatron"])
+
+POINT = {"m": dilutions, "overlap": shares, "phi": reals, "digits": counts}
+COMMANDS = {
+    "ref coefficient": {"m": dilutions, "n": st.just("0")},
+    "ref sensitivity": {"m": dilutions, "p": shares, "digits": counts},
+    "ref sensitivity --flips 1": {"m": dilutions, "size": counts},
+    "ref density": POINT,
+    "ref amplitude": POINT,
+    "ref upsilon": POINT,
+    "ref upsilon --certify": POINT,
+    "ref disagreement": {"teacher": dilutions, "overlap": shares},
+    "ref integral": {"teacher": dilutions, "m1": dilutions, "m2": dilutions, "overlap": shares},
+    "ref drift": {"teacher": dilutions, "student": students, "overlap": shares},
+    "ref fixed-point": {"teacher": dilutions, "student": students, "digits": counts},
+    "curve": {"teacher": dilutions, "student": students, "alpha": counts | shares},
+    "simulate": {"teacher": dilutions, "student": students | st.just("adaptive")}
+    | dict.fromkeys(["size", "examples", "runs", "seed", "threads", "test-inputs"], counts)
+    | {"target": shares},
+}
+
+
+@st.composite
+def typed_options(draw, command):
+    """Sensible values, with one of them spoilt more often than not."""
+    values = draw(st.fixed_dictionaries(COMMANDS[command]))
+    if spoilt := draw(st.sampled_from([*values, None, None])):
+        values[spoilt] = draw(awkward | noise)
+    return [f"--{name}={value}" for name, value in values.items()]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@given(data=st.data())
+def test_a_command_answers_or_refuses(twoteachers, command, data):
+    options = data.draw(typed_options(command))
+    cap_the_next_input()
+    reply = twoteachers(command + " --format json", *options)
+    if reply.status == 0:
+        assert reply.rows
+        assert "nan" not in json.dumps(reply.rows).lower()
+    else:
+        (line,) = [note for note in reply.err.splitlines() if "% after" not in note]
+        assert reply.status in (1, 2)
+        assert (reply.out, line.startswith("twoteachers: ")) == ("", True)
+
+
+@pytest.mark.parametrize("command", ["verify", "explain"])
+@given(id=noise.filter(lambda text: text.replace(",", "").strip()), seed=awkward)
+def test_unknown_ids_are_refused(twoteachers, command, id, seed):
+    cap_the_next_input()
+    assert twoteachers(command, f"--seed={seed}", "--", f"{id}?").refusal.startswith("twoteachers")
+
+
+@given(st.text("0123456789.,:e-/ ") | awkward | st.text(), st.booleans())
+def test_any_list_is_read_or_refused(text, odd):
+    cap_the_next_input()
+    try:
+        outcome = 0 < len(members("phi", text, odd=odd)) <= MAX_ROWS
+    except InputError as refusal:
+        outcome = str(refusal).startswith("phi ") and len(str(refusal).splitlines()) == 1
+    assert outcome
+
+
+@given(st.lists(st.fractions(), min_size=1))
+def test_a_list_keeps_its_members(numbers):
+    text = ", ".join(map(spelled, numbers))
+    assert [exact("phi", member) for member in members("phi", text)] == numbers
+
+
+@given(st.integers(-99, 99), st.integers(1, 99))
+def test_a_range_holds_both_ends_and_for_a_dilution_its_odd_members(first, length):
+    span, text = range(first, first + length + 1), f"{first}..{first + length}"
+    assert members("n", text) == [str(n) for n in span]
+    assert members("m", text, odd=True) == [str(m) for m in span if m % 2]
+    thirds = [exact("p", member) for member in members("p", text + ":1/3")]
+    assert thirds == [first + Fraction(step, 3) for step in range(3 * length + 1)]

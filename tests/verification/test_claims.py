@@ -1,0 +1,63 @@
+"""The claims cover the paper, and every verdict is the one on record."""
+
+import graphlib
+import re
+from pathlib import Path
+
+import pytest
+
+import verification
+from verification import Evidence, Verdict, catalogue
+from verification.report import markup
+
+CLAIMS = catalogue.claims()
+IDS = [claim.id for claim in CLAIMS]
+each_claim = pytest.mark.parametrize("claim", CLAIMS, ids=IDS)
+
+
+@pytest.mark.xdist_group("report")
+@each_claim
+def test_the_computed_verdict_is_the_one_on_record(claim, recorded):
+    found = recorded[claim.id]
+    assert found["passed"], found["problem"]
+    assert found["verdict"] == claim.verdict != Verdict.UNDECIDED
+    assert [variant["agrees"] for variant in found["wrong_variants"].values()] == [False] * len(
+        claim.wrong
+    )
+
+
+def test_every_equation_and_figure_has_a_claim():
+    numbers = [*range(1, 40), 42, 43, 44]  # the paper has no (40) or (41)
+    expected = {f"eq-{number}" for number in numbers} | {f"fig-{n}" for n in (1, 2, 3, 4)}
+    assert expected - set(IDS) == set()
+
+
+def test_the_statements_for_every_odd_m_are_proved():
+    proved = {claim.id for claim in CLAIMS if claim.evidence == Evidence.PROVED}
+    wanted = {"eq-9", "eq-14", "eq-33", "concavity", "ordering", "sensitivity-limit", "hebb"}
+    assert wanted | {"weights-limit"} <= proved
+
+
+def test_ids_are_unique_and_fit_for_anchors():
+    assert len(set(IDS)) == len(IDS)
+    assert [id for id in IDS if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id)] == []
+
+
+def test_claims_rest_on_known_claims_and_never_in_a_circle():
+    order = graphlib.TopologicalSorter({claim.id: claim.rests_on for claim in CLAIMS})
+    assert set(order.static_order()) == set(IDS)
+
+
+@each_claim
+def test_an_error_comes_with_its_remedy_and_consequence(claim):
+    amendment = claim.correction or claim.caveat
+    if claim.verdict in (Verdict.HOLDS, Verdict.DEFINITION):
+        assert amendment is None
+    else:
+        assert (amendment.verdict, bool(claim.consequence)) == (claim.verdict, True)
+        assert "\\" not in markup.plain(claim.statement + amendment.text)
+
+
+def test_the_errata_page_is_current():
+    page = Path(__file__).parents[2] / "docs" / "errata.md"
+    assert page.read_text("utf-8").strip() == verification.errata().strip(), "run `make docs`"

@@ -1,0 +1,114 @@
+"""The files that `verify` writes, and what it does to those already there."""
+
+import csv
+import json
+import os
+import signal
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+import verification
+from verification import catalogue, runner
+from verification.report import markup
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.xdist_group("report")
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_each_figure_comes_as_png_pdf_and_data(report, number):
+    stem = report / "figures" / f"figure-{number}"
+    assert stem.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
+    assert stem.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+    assert len(list(csv.DictReader(stem.with_suffix(".csv").read_text("utf-8").splitlines()))) > 20
+    assert f"(figures/{stem.name}.png)" in (report / "report.md").read_text("utf-8")
+
+
+def test_the_record_has_the_promised_shape(twoteachers, tmp_path):
+    assert twoteachers("verify EQ-12, --seed 7 --out", tmp_path).status == 0
+    record = json.loads((tmp_path / "report.json").read_bytes())
+    assert (record["format"], record["provenance"]["seed"]) == (1, 7)
+    assert "sympy" in record["provenance"]["libraries"]
+    (claim,) = record["claims"]
+    assert (claim["id"], claim["verdict"], claim["passed"]) == ("eq-12", "misprint", True)
+    assert claim["seconds"] > 0
+    assert (claim["printed"]["agrees"], claim["corrected"]["agrees"]) == (False, True)
+
+
+def test_a_crash_is_reported_and_the_other_claims_still_run(twoteachers, tmp_path, monkeypatch):
+    def crash(*_):
+        raise RuntimeError("<script>$\\nonsense$")
+
+    real = catalogue.claims_of
+    monkeypatch.setattr(
+        runner.catalogue,
+        "claims_of",
+        lambda module: [replace(c, check=crash) if c.id == "eq-12" else c for c in real(module)],
+    )
+    reply = twoteachers("verify eq-12 eq-13 --out", tmp_path)
+    assert reply.status == 1
+    assert "FAILED eq-12: The check crashed: RuntimeError" in reply.out
+    claims = json.loads((tmp_path / "report.json").read_bytes())["claims"]
+    assert [claim["verdict"] for claim in claims] == ["undecided", "misprint"]
+    assert "<script>" not in (tmp_path / "index.html").read_text("utf-8")
+
+
+def test_somebody_elses_report_is_not_overwritten(twoteachers, tmp_path):
+    (tmp_path / "report.md").write_text("my thesis")
+    assert "out holds a report.md" in twoteachers("verify eq-12 --out", tmp_path).refusal
+    assert contents(tmp_path) == {tmp_path / "report.md": b"my thesis"}
+
+
+def test_an_unwritable_folder_is_refused_before_the_work(twoteachers, tmp_path):
+    (tmp_path / "file").touch()
+    assert "out cannot be written" in twoteachers("verify --out", tmp_path / "file" / "x").refusal
+
+
+def test_an_interrupted_verify_leaves_the_previous_report_whole(twoteachers, program, tmp_path):
+    twoteachers("verify eq-12 --out", tmp_path)
+    before = contents(tmp_path)
+    command = [program, "verify", "--out", tmp_path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as running:
+        next(line for line in running.stderr if line.startswith("verify") and " 0%" not in line)
+        os.killpg(running.pid, signal.SIGINT)  # as Ctrl-C does: the workers get it too
+        assert "Traceback" not in running.stderr.read()
+    assert running.returncode == 130
+    assert contents(tmp_path) == before
+
+
+def test_an_interruption_while_files_move_finishes_the_move(tmp_path, monkeypatch):
+    verification.write_report(verification.verify(["eq-12"]), tmp_path)
+    move, calls = os.replace, []
+
+    def interrupted(source, target):
+        calls.append(target)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        move(source, target)
+
+    audit = verification.verify(["eq-33"])
+    monkeypatch.setattr(os, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        verification.write_report(audit, tmp_path)
+    assert [b"verify eq-33" in text for text in contents(tmp_path).values()] == [True] * 3
+
+
+def test_explain_shows_the_counter_example_the_correction_and_the_proof(twoteachers):
+    assert all(
+        word in twoteachers("explain eq-12").out
+        for word in ("misprint", "Counter-example", "Write instead", "Rejects", "Rerun")
+    )
+    assert "Taken on trust" in twoteachers("explain eq-33").out
+    assert len(twoteachers("explain").out.splitlines()) == len(catalogue.claims())
+    assert "did you mean eq-12?" in twoteachers("explain eq12").refusal
+
+
+def test_text_stays_text_in_every_markup():
+    text = r"<b>a|b</b> & `<i>` $\text{<u>} x^{n+1}/\frac{a+b}{2}$"
+    assert not any(tag in markup.html(text) for tag in ("<b>", "<i>", "<u>"))
+    assert markup.markdown(text).startswith(r"\<b>a\|b\</b>")
+    assert markup.plain(text).endswith("x^(n+1)/ (a+b)/2")
