@@ -16,6 +16,9 @@ OCTAVES = 4
 CONFIDENCE = 0.95
 RESAMPLES = 1000
 
+MAX_GROUPS = 500
+"""More runs than this are resampled in groups, which are just as independent, and cheaper."""
+
 NEGLIGIBLE_ERROR = 1e-9
 """A tail mean below this has arrived at zero, though it goes on falling."""
 
@@ -36,7 +39,8 @@ def late_time(examples: NDArray[np.int64], error: Floats, seed: int) -> dict[str
     means = np.vstack([octaves.mean(axis=0), _resampled_means(octaves, seed)])
     limits = np.full(len(means), np.nan)
     if count == OCTAVES:
-        limits = rational_limits(0.5 ** np.arange(count), means)[0].clip(0, 1)  # as errors are
+        steps = np.exp2(-np.arange(count, dtype=np.float64))
+        limits = rational_limits(steps, means)[0].clip(0, 1)  # the range of an error
     change, change_se = _relative_change(octaves)
     return {
         **_with_interval("tail_mean", means[:, -1], runs),
@@ -64,12 +68,11 @@ def _octave_means(examples: NDArray[np.int64], error: Floats) -> Floats:
 
 
 def _resampled_means(octaves: Floats, seed: int) -> Floats:
-    runs = len(octaves)
-    generator = np.random.default_rng(seed)
-    batch = max(1, 2**20 // runs)  # bounds the memory
-    shapes = [(min(batch, RESAMPLES - done), runs) for done in range(0, RESAMPLES, batch)]
-    picks = (generator.integers(runs, size=shape) for shape in shapes)
-    return np.hstack([octaves.T[:, pick].mean(axis=-1) for pick in picks]).T
+    groups = np.array_split(octaves, min(len(octaves), MAX_GROUPS))
+    sums, sizes = np.array([group.sum(axis=0) for group in groups]), [*map(len, groups)]
+    chances = np.full(len(groups), 1 / len(groups))
+    counts = np.random.default_rng(seed).multinomial(len(groups), chances, RESAMPLES)
+    return np.asarray(np.einsum("rg,go->ro", counts, sums) / (counts @ sizes)[:, None])
 
 
 def _with_interval(name: str, estimates: Floats, runs: int) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """Cutting experiments into parts, and running the parts here or on an executor."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -57,14 +57,16 @@ def joined(done: Sequence[Finished]) -> Measurements:
     }
 
 
-def run_here(parts: Sequence[Part], threads: int, progress: Progress) -> Iterator[Finished]:
+def run_here(
+    parts: Sequence[Part], threads: int, progress: Progress
+) -> Generator[Finished, None, None]:
     for part in parts:
         yield part, part.experiment.measure(part.runs, threads, progress)
 
 
 def run_on(
     executor: Executor, parts: Sequence[Part], threads: int, progress: Progress
-) -> Iterator[Finished]:
+) -> Generator[Finished, None, None]:
     """The parts as they finish. Closing the iterator cancels those that have not begun."""
     futures = {}
     try:

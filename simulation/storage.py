@@ -56,9 +56,9 @@ def open_folder(out: Path, experiments: Sequence[Experiment]) -> list[Finished]:
 def write_part(out: Path, part: Part, measured: Measurements) -> None:
     experiment, runs = part.experiment, part.runs
     described = _describe(experiment)
-    student = experiment.student
-    if not isinstance(student, int | str):
-        student = f"rule{zlib.crc32(described['student'].encode()):08x}"
+    student = described["student"]
+    if not isinstance(experiment.student, int | str):  # a formula makes no file name
+        student = f"rule{zlib.crc32(student.encode()):08x}"
     name = f"teacher-{experiment.teacher}_student-{student}_size-{experiment.size}"
     labels = (json.dumps(_about(described)), np.array(runs), experiment.checkpoints)
     arrays: dict[str, Any] = dict(zip(_LABELS, labels, strict=True)) | measured

@@ -11,6 +11,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 import numeric
+from numeric.limits import MAX_ALPHA
 from simulation.experiments import Experiment, Measurements
 from simulation.extrapolation import Floats
 from simulation.late_time import NEGLIGIBLE_ERROR, RESOLVED_CHANGE, late_time, standard_error
@@ -89,8 +90,9 @@ def _summary(experiment: Experiment, measured: Measurements, ode: bool) -> dict[
     # bottleneck, which only the theory can tell from a fixed point.
     more_to_come = experiment.examples < experiment.size
     if ode:
-        alpha = np.append(examples, LOOK_AHEAD * experiment.examples) / experiment.size
-        error, disagreement = _theory(experiment, alpha)
+        alpha = examples / experiment.size
+        ahead = min(LOOK_AHEAD * alpha[-1], MAX_ALPHA)
+        error, disagreement = _theory(experiment, np.append(alpha, ahead))
         summary |= {"ode_error": error[:-1], "ode_disagreement": disagreement[:-1]}
         now, later = error[-2:]
         more_to_come |= abs(later - now) > RESOLVED_CHANGE * now

@@ -36,6 +36,14 @@ def test_the_tail_interval_has_its_coverage(runs):
     assert low <= covered <= high
 
 
+def test_resampling_in_groups_gives_the_usual_width():
+    runs = 1234
+    error = np.random.default_rng(0).normal(0.1, 0.01, (runs, 1)) * np.ones(len(EXAMPLES))
+    late = late_time(EXAMPLES, error, 0)
+    width = late["tail_mean_high"] - late["tail_mean_low"]
+    assert width == pytest.approx(2 * 1.96 * 0.01 / runs**0.5, rel=0.2)
+
+
 def test_extrapolation_finds_the_limit_that_the_tail_mean_misses():
     """False-alarm rate 1e-4."""
     trials = [estimates(0.1 + 500 / EXAMPLES, 50, seed) for seed in range(TRIALS)]

@@ -190,8 +190,8 @@ def _slow_fall(_: Settings) -> Iterator[Table]:
     section=Section.CONCLUSIONS,
     position=23.855,
     statement=(
-        r"Since (23) tends to zero as $m$ grows (Figure 2), the limiting rule $F^{(\infty)}$ leaves "
-        "no residual error, whatever $m_B$."
+        r"Since (23) tends to zero as $m$ grows (Figure 2), the limiting rule $F^{(\infty)}$ "
+        "leaves no residual error, whatever $m_B$."
     ),
     verdict=Verdict.GAP,
     evidence=Evidence.NUMERICAL,
@@ -204,7 +204,7 @@ def _slow_fall(_: Settings) -> Iterator[Table]:
     caveat=Caveat(
         Verdict.GAP,
         "Eq. (23) assumes (16), which fails between resonances however large $m$ is, and the "
-        r"argument exchanges $m\to\infty$ with $\alpha\to\infty$. What shows the result is that the "
+        r"argument exchanges $m\to\infty$ with $\alpha\to\infty$. The result holds because the "
         r"drift of $F^{(\infty)}$ is positive for $R<1$. Near $R=1$ it is only of order "
         r"$\exp[-1/(4m_B(1-R^2))]$, so the error falls like $1/(2\pi\sqrt{m_B\ln\alpha})$.",
         _outside_its_range,
@@ -243,7 +243,7 @@ def _fastest(teacher: int | str, alpha: float) -> int | str:
     verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
     scope=(
-        r"The ODE for such a teacher at $\alpha=1,10,100$, against Hebb's rule and seven rules (6); "
+        r"The ODE for that teacher at $\alpha=1,10,100$, against Hebb's rule and seven rules (6); "
         f"and 50 runs of 2,000 examples at $N=51$, against Hebb's and $m=9$. {SAFE_MARGIN} "
         "Optimality among all rules is `optimal-amplitude`."
     ),

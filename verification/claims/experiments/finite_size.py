@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from xarray import Dataset
 
-STUDENTS = {1: (3, 7, 13), 3: (1, 5, 11), 7: (1, 13, 27)}
+STUDENTS = {1: (3, 7, 13), 3: (1, 11, 19), 7: (1, 3, 27)}
 """By teacher."""
 PAIRS = [(teacher, student) for teacher, students in STUDENTS.items() for student in students]
 SIZES = (51, 101, 201, 401, 801, 1601, 3201)
@@ -55,9 +55,10 @@ def _scaling(settings: Settings, teacher: int, student: int) -> Scaling:
     ]
     error = np.array([results.tail_mean.item() for results in by_size])
     error_se = np.array([tail_se(results).item() for results in by_size])
-    # Variances fall as 1/N. Weights fixed in advance keep the fit linear in the data.
+    # Variances fall as 1/N, and weights fixed in advance keep the fit linear in the data. N = 51
+    # has no weight: there some students' weights collapse, which no power of 1/N describes.
     inverse = 1 / np.array(sizes)
-    slope, limit = np.polyfit(inverse, np.eye(len(sizes)), 1, w=inverse**-0.5)
+    slope, limit = np.polyfit(inverse, np.eye(len(sizes)), 1, w=(inverse < 1 / SIZE) / inverse**0.5)
     limit_se = float(np.linalg.norm(limit * error_se))
     return Scaling(np.array(sizes), error, error_se, limit @ error, limit_se, slope @ error)
 
@@ -72,10 +73,12 @@ def _against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
             axes, colour = panels[teacher], f"C{STUDENTS[teacher].index(student)}"
             axes.errorbar(1 / fit.sizes, fit.error, 2 * fit.error_se, fmt="o", ms=3.5, c=colour)
             axes.plot(ends, fit.limit + fit.slope * ends, color=colour, lw=0.9)
-            axes.plot(0, root(teacher, student), "*", color=colour, ms=10, mec="black", mew=0.4)
-            axes.plot(0, estimate(teacher, student), "s", color=colour, ms=5, mfc="white")
-            below = (teacher, student) in {(3, 11), (7, 27)}  # too close under their neighbours
-            place = (0.0145, fit.limit + (-0.011 if below else 0.004))
+            exact, printed = root(teacher, student), estimate(teacher, student)
+            axes.plot(0, exact, "*", color=colour, ms=10, mec="black", mew=0.4, zorder=3)
+            beside = -0.0015 * (1 + STUDENTS[teacher].index(student))
+            axes.plot([0, beside], [exact, printed], ":", color=colour, lw=0.8)
+            axes.plot(beside, printed, "s", color=colour, ms=5, mfc="white")
+            place = (0.0148, fit.limit + 0.0148 * fit.slope + 0.0035)
             axes.annotate(f"$m={student}$", place, color=colour, ha="center", size=9)
         for teacher, axes in panels.items():
             axes.set(title=f"$m_B={teacher}$", xlabel="$1/N$", xticks=[0, 0.01, 0.02])
@@ -93,17 +96,22 @@ def _against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
     largest = fits[PAIRS[0]].sizes[-1]
     caption = (
         f"The late error against $1/N$, for $N$ from 51 to {largest:,}, with two standard errors. "
-        "Each line ends on the root of (10), and misses the estimate (23)."
+        r"The lines are fitted to $N\ge101$, and end on the roots of (10). The estimates (23) are "
+        "drawn beside them."
     )
     yield Plot("finite-size", caption, points, draw, height=3.8)
     yield Table(
         "The extrapolated errors, with what finite size adds at $N=51$ and what (23) is off by.",
         [
-            {"$m_B$": pair[0], "$m$": pair[1]}
-            | {r"$N\to\infty$": f"{fit.limit:.5f} ± {fit.limit_se:.5f}"}
-            | {"root of (10)": f"{root(*pair):.5f}", "eq. (23)": f"{estimate(*pair):.5f}"}
-            | {"$N=51$ minus root": f"{fit.error[0] - root(*pair):+.4f}"}
-            | {"(23) minus root": f"{estimate(*pair) - root(*pair):+.4f}"}
+            {
+                "$m_B$": pair[0],
+                "$m$": pair[1],
+                r"$N\to\infty$": f"{fit.limit:.5f} ± {fit.limit_se:.5f}",
+                "root of (10)": f"{root(*pair):.5f}",
+                "eq. (23)": f"{estimate(*pair):.5f}",
+                "$N=51$ minus root": f"{fit.error[0] - root(*pair):+.4f}",
+                "(23) minus root": f"{estimate(*pair) - root(*pair):+.4f}",
+            }
             for pair, fit in fits.items()
         ],
     )
@@ -123,9 +131,9 @@ def _against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
     evidence=Evidence.STATISTICAL,
     scope=(
         r"Three students each for $m_B=1,3,7$; 16 runs to $\alpha=160$ at $N$ from 51 to 401 (with "
-        r"`--full`, to $\alpha=320$ and $N=3201$). A line in $1/N$ must meet the prediction within "
-        "six standard errors, plus 0.5% for terms of order $1/N^2$. The false-alarm rate is below "
-        "$10^{-4}$."
+        r"`--full`, to $\alpha=320$ and $N=3201$). A line in $1/N$ through "
+        r"$N\ge101$ must meet the prediction within five standard errors, plus 0.5% for terms of "
+        "higher order. The false-alarm rate is below $10^{-4}$."
     ),
     printed=root,
     wrong={"the estimate (23)": estimate, "3% above the root": lambda *pair: 1.03 * root(*pair)},
@@ -135,7 +143,7 @@ def _against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
 def finite_size(predicted: Prediction, settings: Settings) -> Outcome:
     def excess(pair: tuple[int, int]) -> float:
         fit = _scaling(settings, *pair)
-        return abs(predicted(*pair) - fit.limit) / (6 * fit.limit_se + 0.005 * fit.limit)
+        return abs(predicted(*pair) - fit.limit) / (5 * fit.limit_se + 0.005 * fit.limit)
 
     pair = max(PAIRS, key=excess)
     fit = _scaling(settings, *pair)
@@ -187,8 +195,8 @@ def _arrival_table(settings: Settings) -> Iterator[Table]:
     position=2,
     statement=(
         "Our finding: with $m_B=1$, the students $m=25$ and $49$ linger on a plateau before their "
-        "error falls to zero. The delay belongs to the ODE, where the drift nearly vanishes, and "
-        "a small network only lengthens it."
+        "error falls to zero. The delay is that of the ODE, whose drift nearly vanishes there, so "
+        "no larger network removes it."
     ),
     verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
@@ -225,7 +233,13 @@ def _later_errors() -> list[float]:
 def _trapped(settings: Settings) -> dict[int, "Dataset"]:
     least = 4_000_000 if settings.full else 200_000
     return {
-        size: experiment(settings, (45,), size=size, examples=max(1600 * size, least), runs=8)
+        size: experiment(
+            settings,
+            (45,),
+            size=size,
+            examples=max(1600 * size, least),
+            runs=32 if size <= SIZE else 8,
+        )
         for size in (25, *_slow_sizes(settings))
     }
 
@@ -233,14 +247,14 @@ def _trapped(settings: Settings) -> dict[int, "Dataset"]:
 def _escapes(settings: Settings) -> Iterator[Table]:
     barrier, second = _later_errors()
     rows: list[Row] = [
-        {"$N$": size, r"$\alpha$": round(float(results.alpha[-1]))}
+        {"$N$": size, "runs": results.sizes["run"], r"$\alpha$": round(float(results.alpha[-1]))}
         | {"late error": f"{results.tail_mean.item():.4f} ± {tail_se(results).item():.4f}"}
         | {"runs seen past the barrier": int((results.error < barrier).any("examples").sum())}
         | {"runs that end there": int((results.error.isel(examples=-1) < barrier).sum())}
         for size, results in _trapped(settings).items()
     ]
     yield Table(
-        f"8 runs of $m=45$ at each size. The stable roots have errors {root(1, 45):.4f} and "
+        f"The student $m=45$. The stable roots have errors {root(1, 45):.4f} and "
         f"{second:.4f}, and the unstable one between them, the barrier, {barrier:.4f}. A crossing "
         "that falls between two checkpoints is not seen.",
         rows,
@@ -254,13 +268,13 @@ def _escapes(settings: Settings) -> Iterator[Table]:
     position=3,
     statement=(
         "Our finding: for $m_B=1$ and $m=45$, where (10) has a second stable root with a smaller "
-        "error, finite networks stay at the first. Small ones cross the barrier between the two "
-        "now and then, and come back."
+        "error, finite networks stay at the first. If noise carries a small one over the barrier "
+        "between the two, it does not stay there."
     ),
     verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
     scope=(
-        r"8 runs of at least 200,000 examples and $\alpha=1600$, at $N$ from 25 to 201 (with "
+        r"Runs of at least 200,000 examples and $\alpha=1600$, at $N$ from 25 to 201 (with "
         "`--full`, 4 million examples and $N$ to 3201). At each size the late error must be within "
         f"20% of the prediction. {SAFE_MARGIN}"
     ),

@@ -62,9 +62,9 @@ def _figure_3(settings: Settings) -> Iterator[Plot]:
 
     caption = (
         "Figure 3, redrawn. Thick lines are means of 50 runs with $m_B=1$ and $N=51$; thin black "
-        "lines solve the ODE (8). They part in two places: $m=5$ rises as its weights collapse "
-        "(`gaussian-ansatz`), and the late drops of $m=25$ and $27$ come at a different time in "
-        "each run."
+        "lines solve the ODE (8). They part in two ways: $m=5$ rises as its weights collapse "
+        "(`gaussian-ansatz`), and the drops of $m=9$, $25$ and $27$ are smeared, since they come "
+        "at a different time in each run."
     )
     yield Plot("figure-3", caption, rows, draw)
 
@@ -139,16 +139,22 @@ def resonance_reached(arriving: set[int], settings: Settings) -> Outcome:
 
 
 @cache
-def _ansatz_rows(settings: Settings, size: int) -> list[Row]:
+def _spread(settings: Settings, size: int) -> dict[int, tuple[float, float]]:
+    """By student, the median participation ratio at the end and the late error."""
     students = (3, 5, 7, 13)
     results = experiment(settings, students, size=size, examples=EXAMPLES * size // SIZE, runs=24)
-    spread = results.participation_median.isel(examples=-1)
-    return [
-        {"$N$": size, "$m$": m, "participation ratio": float(spread.sel(student=m))}
-        | {"if Gaussian": (size + 1) / 3, "error": float(results.tail_mean.sel(student=m))}
-        | {"root of (10)": root(1, m)}
-        for m in students
+    ratios, errors = results.participation_median.values[:, -1], results.tail_mean.values
+    return dict(zip(students, zip(ratios.tolist(), errors.tolist(), strict=True), strict=True))
+
+
+def _spread_table(settings: Settings) -> Iterator[Table]:
+    rows: list[Row] = [
+        {"$N$": size, "$m$": m, "participation ratio": ratio, "if Gaussian": size / 3}
+        | {"error": error, "root of (10)": root(1, m)}
+        for size in (51, 201)
+        for m, (ratio, error) in _spread(settings, size).items()
     ]
+    yield Table(r"The weights off the support, and the late error, at $\alpha=314$.", rows)
 
 
 @claim(
@@ -180,20 +186,19 @@ def _ansatz_rows(settings: Settings, size: int) -> list[Row]:
     rests_on=("eq-34",),
     consequence="The simulated point at $m=5$ is about 10% too high. No conclusion rests on it.",
     harmless=True,
-    exhibits=lambda settings: [
-        Table(
-            r"The weights off the support, and the late error, at $\alpha=314$.",
-            [*_ansatz_rows(settings, 51), *_ansatz_rows(settings, 201)],
-        )
-    ],
+    exhibits=_spread_table,
 )
 def gaussian_ansatz(size: int, settings: Settings) -> Outcome:
-    cells = [tuple(map(float, row.values())) for row in _ansatz_rows(settings, size)]  # type: ignore[arg-type]
-    _, m, spread, gaussian, error, exact = min(cells, key=lambda cell: cell[2])
+    measured = _spread(settings, size)
+    holds = all(
+        ratio > size / 6 and abs(error / root(1, m) - 1) < 0.03
+        for m, (ratio, error) in measured.items()
+    )
+    m, (ratio, error) = min(measured.items(), key=lambda entry: entry[1])
     return Outcome(
-        all(cell[2] > cell[3] / 2 and abs(cell[4] / cell[5] - 1) < 0.03 for cell in cells),
-        f"At N = {size} the least spread is that of m = {m:.0f}: a participation ratio of "
-        f"{spread:.3g} against {gaussian:.3g}, and an error of {error:.4f} against {exact:.4f}.",
+        holds,
+        f"At N = {size} the least spread is that of m = {m}: a participation ratio of {ratio:.3g} "
+        f"against {size / 3:.3g}, and an error of {error:.4f} against {root(1, m):.4f}.",
     )
 
 

@@ -44,7 +44,7 @@ Extrapolator = Callable[[NDArray[np.float64], NDArray[np.float64]], float]
 
 
 def _simulated(settings: Settings) -> "DataArray":
-    return experiment(settings, STUDENTS).tail_mean
+    return experiment(settings, STUDENTS)["tail_mean"]
 
 
 def _discrepancy(settings: Settings) -> Outcome:
@@ -98,7 +98,7 @@ def residual_errors(predicted: Prediction, settings: Settings) -> Outcome:
     m = max(ratios, key=lambda m: abs(np.log(ratios[m])))
     return Outcome(
         1 / 3 < ratios[m] < 3,
-        f"The worst case is m = {m}: {simulated(m):.3g} simulated, {predicted(1, m):.3g} predicted.",
+        f"At worst, at m = {m}, the runs give {simulated(m):.3g} against {predicted(1, m):.3g}.",
     )
 
 
@@ -155,7 +155,7 @@ def simulations_validate(predicted: Prediction, settings: Settings) -> Outcome:
     evidence=Evidence.STATISTICAL,
     scope=(
         "The rank correlation of (23) with the runs of Figure 4 must exceed 0.75, and the two must "
-        f"have their local minima at the same $m$. {SAFE_MARGIN}"
+        "have their dips (10% below both neighbours) at the same $m$. " + SAFE_MARGIN
     ),
     printed=estimate,
     wrong={
@@ -166,14 +166,16 @@ def simulations_validate(predicted: Prediction, settings: Settings) -> Outcome:
 )
 def qualitative_agreement(predicted: Prediction, settings: Settings) -> Outcome:
     students = np.arange(1, 28, 2)
-    curves = [[predicted(1, m) for m in students], _simulated(settings).sel(student=students)]
-    correlation = np.corrcoef(np.argsort(np.argsort(curves)))[0, 1]
-    walls = np.pad(np.array(curves), [(0, 0), (1, 1)], constant_values=np.inf)
-    dips = walls[:, 1:-1] < 0.9 * np.minimum(walls[:, :-2], walls[:, 2:])
+    simulated = by_student(_simulated(settings))
+    curves = np.array([(predicted(1, m), simulated(m)) for m in students.tolist()]).T
+    ranks = curves.argsort().argsort().astype(np.float64)
+    correlation = float(np.corrcoef(*ranks)[0, 1])
+    walls = np.pad(curves, [(0, 0), (1, 1)], constant_values=np.inf)
+    dips = curves < 0.9 * np.minimum(walls[:, :-2], walls[:, 2:])
     expected, seen = (", ".join(map(str, students[where])) or "none" for where in dips)
     return Outcome(
         correlation > 0.75 and expected == seen,
-        f"The rank correlation is {correlation:.2f}. Minima are predicted at m = {expected} and "
+        f"The rank correlation is {correlation:.2f}. Dips are predicted at m = {expected} and "
         f"seen at m = {seen}.",
     )
 
@@ -204,7 +206,7 @@ def _misleads(settings: Settings) -> Outcome:
     title="Extrapolating the learning curves",
     section=Section.EXPERIMENTS,
     position=23.5,
-    statement=r"The Bulirsch–Stoer algorithm gives each learning curve's limit as $\alpha\to\infty$.",
+    statement="The Bulirsch–Stoer algorithm gives the long-time limit of each learning curve.",
     assumptions=(
         r"The paper names neither its points nor its step. We take the step $1/\alpha$ and points "
         "one doubling apart."

@@ -26,13 +26,13 @@ def figure_4(settings: Settings) -> Plot:
 
     def draw(figure: "Figure") -> None:
         top, bottom = figure.subplots(2, sharex=True, height_ratios=[5, 2])
-        for axes in (top, bottom):
+        for axes, band in ((top, 0.66), (bottom, 1)):
             for resonance in (1, 3, 5, 7):
-                axes.axvline(resonance, color="0.92", lw=6, zorder=0)
+                axes.axvline(resonance, ymax=band, color="0.92", lw=7, zorder=0)
+            (printed,) = axes.plot(x, columns["eq23"], "s-", color=ESTIMATE_COLOUR, lw=1.2, ms=3.5)
             (exact,) = axes.plot(x, columns["root"], ".-", color="black", lw=1.2, ms=4)
             axes.set(ylabel=r"residual error $e_g^\star$")
-        (printed,) = top.plot(x, columns["eq23"], "s-", color=ESTIMATE_COLOUR, lw=1.2, ms=3.5)
-        (cut_short,) = top.plot(x, columns["ode_tail"], ":", color="0.35", lw=1.2)
+        (cut_short,) = top.plot(x, columns["ode_tail"], ":", color="0.35", lw=1.2, zorder=1)
         settled, moving = _points(top, columns, "tail_mean", RUNS_COLOUR, "o")
         legend = {
             "eq. (23), the paper's estimate": printed,
@@ -41,7 +41,11 @@ def figure_4(settings: Settings) -> Plot:
             "simulation, not converged": moving,
             r"$N\to\infty$, stopped as early as the runs": cut_short,
         }
-        top.legend(legend.values(), legend, loc="upper right", frameon=True, edgecolor="none")
+        top.legend(legend.values(), legend, loc="upper right")
+        for m, note, offset in ((5, "finite $N$", (9, 0)), (47, "short runs", (-18, 12))):
+            place = (np.sqrt(m), columns["tail_mean"][STUDENTS.index(m)])
+            style: dict[str, Any] = {"color": RUNS_COLOUR, "size": 9, "va": "center"}
+            top.annotate(note, place, offset, textcoords="offset points", **style)
         top.set(ylim=(-0.005, 0.135))
         dilution = top.secondary_xaxis("top")
         marked = [1, 3, 5, 7, 9, 13, 17, 21, 25, 31, 37, 43, 49]
@@ -55,10 +59,11 @@ def figure_4(settings: Settings) -> Plot:
         )
 
     caption = (
-        "Figure 4, redrawn: $m_B=1$, $N=51$, 50 runs of 16,000 examples. Above, the mean error over "
-        "the last 8,000 examples. Where the runs have converged they sit on the exact root of (10), "
-        "and not on the estimate (23). Below, the paper's extrapolation. Bars are 95% bootstrap "
-        "intervals, open symbols mark curves that still move, and grey bands the resonances (14)."
+        "Figure 4, redrawn: $m_B=1$, $N=51$, 50 runs of 16,000 examples. Above, the mean error "
+        "over the last 8,000 examples. Where the runs have converged they sit on the exact root of "
+        "(10), and not on the estimate (23). Below, the paper's extrapolation, which can run off "
+        "the scale. Bars are 95% bootstrap intervals, open symbols mark curves that still move, "
+        "and grey bands the resonances (14)."
     )
     return Plot("figure-4", caption, _rows(columns), draw, height=6.0)
 
@@ -89,9 +94,9 @@ def causes(settings: Settings) -> Iterator[Plot | Table]:
     names = ("estimate", "short_runs", "finite_size")
     yield Plot(
         "discrepancy-causes",
-        "The discrepancy of Figure 4, by cause. From (23) to the root of (10) is the estimate's own "
-        "error. From there to the ODE, stopped at the paper's last example, is the effect of short "
-        "runs. The rest, up to the simulation, is that of finite $N$.",
+        "The discrepancy of Figure 4, by cause. From (23) to the root of (10) is the estimate's "
+        "own error. From there to the ODE, stopped at the paper's last example, is the effect of "
+        "short runs. The rest, up to the simulation, is that of finite $N$.",
         _rows({"student": students} | dict(zip(names, parts.values(), strict=True))),
         draw,
         height=3.2,

@@ -1,0 +1,130 @@
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import simulation
+from verification.cli.main import run
+
+SMALL = {"teacher": "1", "student": "3", "size": "21", "examples": "2e3", "runs": "6", "seed": "1"}
+
+
+def words(*flags, **changes):
+    options = {name: value for name, value in (SMALL | changes).items() if value is not None}
+    return ["simulate", *flags, *(f"--{name}={value}" for name, value in options.items())]
+
+
+@pytest.fixture
+def output(capsys):
+    def printed(*flags, **changes):
+        assert run(words(*flags, **changes)) == 0
+        return capsys.readouterr().out
+
+    return printed
+
+
+def test_json_has_a_row_per_checkpoint_with_the_numbers_of_the_function(output):
+    document = json.loads(output(format="json"))
+    rows, results = document["rows"], simulation.simulate(**SMALL)
+    for column, name in {"error": "error_mean", "disagreement": "disagreement_mean"}.items():
+        assert [row[column] for row in rows] == results[name].values.tolist()
+    for name in ("examples", "alpha", "error_se", "error_median", "ode_error"):
+        assert [row[name] for row in rows] == results[name].values.tolist()
+    assert (rows[-1]["examples"], rows[-1]["never"]) == (2000, 6)
+    assert (rows[0]["tail_mean"], rows[-1]["tail_mean"]) == (None, results.tail_mean)
+    assert document["provenance"]["seed"] == 1
+
+
+def test_a_sweep_labels_each_row_with_its_own_inputs(output):
+    text = output("--summary", teacher="3,1", student="1..3, Hebb", size="21,15", format="csv")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert len(rows) == 12
+    for row in rows:
+        alone = simulation.simulate(**{name: row[name] for name in SMALL}, ode=False)
+        assert float(row["tail_mean"]) == alone.tail_mean
+        assert float(row["alpha"]) == 2000 / int(row["size"])
+
+
+def test_a_drawn_seed_is_printed_and_repeats_the_table(output):
+    table = output(seed=None)
+    assert output(seed=table.splitlines()[0].split()[-1]) == table
+
+
+def test_the_table_fits_a_terminal_and_says_what_has_not_converged(output):
+    lines = output(student="hebb").splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 88
+    assert lines[-4].startswith("2000 ")
+    assert "not converged" in lines[-1]
+
+
+def test_an_error_below_float64_is_not_shown_only_as_zero(output):
+    assert "log10_error" in output(student="1", size="5", examples="20000")
+
+
+def test_the_adaptive_student_adds_recovered(output):
+    rows = json.loads(output(student="adaptive", examples="300", format="json"))["rows"]
+    assert (rows[-1]["recovered"], rows[-1]["ode_error"]) == (1, None)
+
+
+def test_latex_is_a_table_with_its_inputs_in_a_comment(output):
+    lines = output("--summary", student="3,hebb", format="latex").splitlines()
+    assert lines[0] == "% teacher 1, size 21, runs 6, seed 1"
+    assert lines[-1] == r"\end{tabular}"
+
+
+@pytest.mark.parametrize("changes", [{"student": "1,hebb"}, {"examples": "1", "runs": "1"}])
+def test_plot(output, tmp_path, changes):
+    output(plot=tmp_path / "curves.png", **changes)
+    assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_out_resumes_with_its_own_seed_and_refuses_other_parameters(output, tmp_path):
+    assert output(seed=None, out=tmp_path) == output(seed=None, out=tmp_path)
+    assert run(words(seed=None, runs="7", out=tmp_path)) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("teacher", "23"),
+        ("student", "4"),
+        ("size", "1..1e9"),
+        ("examples", "16,000"),
+        ("examples", "1e9999"),
+        ("runs", "-1"),
+        ("target", "0"),
+        ("threads", "many"),
+        ("plot", "curves.txt"),
+    ],
+)
+def test_bad_input_gets_one_line(capsys, name, value):
+    assert run(words(**{name: value})) == 2
+    printed = capsys.readouterr()
+    assert not printed.out
+    (line,) = printed.err.splitlines()
+    assert line.startswith(f"twoteachers: {name} ")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_ctrl_c_stops_a_run_of_days():
+    # A test runner in the background passes on an ignored SIGINT.
+    code = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from verification.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", code, *words(examples="1e13")]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stderr.readline().startswith("simulate: 0%")
+            process.send_signal(signal.SIGINT)
+            messages = process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 130
+    assert "Traceback" not in messages
