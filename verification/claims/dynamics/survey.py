@@ -1,0 +1,196 @@
+"""The true fixed point beside (23) for the teachers of Figure 2, and the plots made from them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import numeric
+from verification.claim import Settings
+from verification.exhibits import Plot, Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+TEACHERS = (1, 3, 7)
+LARGEST, LARGEST_IN_FULL = 85, 301
+RANGE = (
+    rf"$m_{{\mathbf B}} = 1, 3, 7$ and every odd $m \le {LARGEST}$ "
+    f"({LARGEST_IN_FULL} with `--full`)"
+)
+TRUSTED, TOLERANCE = 0.05, 0.02
+"""Where the parameter of (16) at the paper's R* is below TRUSTED, (23) is within TOLERANCE."""
+RATIO = r"$\sqrt{m/m_B}$"
+
+
+@dataclass(frozen=True)
+class Residual:
+    teacher: int
+    student: int
+    error: float
+    """At the root of (10) that learning reaches."""
+    estimate: float
+    """By (23), as printed."""
+    later: tuple[float, ...]
+    """The errors at any further roots."""
+
+    @property
+    def ratio(self) -> float:
+        return math.sqrt(self.student / self.teacher)
+
+    @property
+    def miss(self) -> float:
+        """The relative error of (23), for a pair that is not resonant."""
+        return self.estimate / self.error - 1
+
+    def parameter(self, error: float) -> float:
+        """m(1 − R²)/R² of (16), at the overlap with that error."""
+        return self.student * math.tan(math.pi * error) ** 2
+
+
+@cache
+def residual(teacher: int, student: int) -> Residual:
+    point = numeric.fixed_point(teacher, student, digits=8)
+    return Residual(
+        teacher,
+        student,
+        float(point.error),
+        float(numeric.estimated_error(teacher, student, digits=15)),
+        tuple(math.acos(overlap) / math.pi for overlap in point.later_fixed_points),
+    )
+
+
+def residuals(settings: Settings, teachers: Iterable[int] = TEACHERS) -> list[Residual]:
+    students = range(1, (LARGEST_IN_FULL if settings.full else LARGEST) + 1, 2)
+    return [residual(teacher, student) for teacher in teachers for student in students]
+
+
+def imperfect(settings: Settings, teachers: Iterable[int] = TEACHERS) -> list[Residual]:
+    return [pair for pair in residuals(settings, teachers) if pair.error]
+
+
+def _row(pair: Residual, **more: float) -> dict[str, float]:
+    return {"teacher": pair.teacher, "student": pair.student, "sqrt_ratio": pair.ratio} | more
+
+
+def figure_2(settings: Settings) -> Iterable[Plot]:
+    def draw(figure: "Figure") -> None:
+        for axes, teacher in zip(figure.subplots(len(TEACHERS)), TEACHERS, strict=True):
+            pairs = residuals(settings, [teacher])
+            ratios = [pair.ratio for pair in pairs]
+            axes.plot(ratios, [pair.error for pair in pairs], ".-", label="root of (10)")
+            estimates = [pair.estimate for pair in pairs]
+            axes.plot(ratios, estimates, ".--", linewidth=1, label="the paper's estimate (23)")
+            axes.set(ylabel="residual error", xticks=range(1, int(ratios[-1]) + 1))
+            axes.set_title(f"$m_B$ = {teacher}", loc="left")
+        figure.axes[0].legend()
+        figure.axes[-1].set_xlabel(RATIO)
+
+    yield Plot(
+        "figure-2",
+        r"""Figure 2 redrawn, with the fixed point that learning really reaches. There is a dot for
+each odd $m$; the lines only guide the eye. The zeros agree; the heights between them do not.""",
+        [_row(pair, error=pair.error, eq23_error=pair.estimate) for pair in residuals(settings)],
+        draw,
+        height=6.2,
+    )
+
+
+def assumption_map(settings: Settings) -> Iterable[Plot]:
+    def draw(figure: "Figure") -> None:
+        row = figure.subplots(1, len(TEACHERS), sharey=True)
+        for axes, teacher in zip(row, TEACHERS, strict=True):
+            pairs = residuals(settings, [teacher])
+            students = [pair.student for pair in pairs]
+            true = [pair.parameter(pair.error) for pair in pairs]
+            estimated = [pair.parameter(pair.estimate) for pair in pairs]
+            axes.plot(students, true, ".-", label="at the root of (10)")
+            axes.plot(students, estimated, ".--", linewidth=1, label="at the R* of (23)")
+            axes.axhspan(0, TRUSTED, color="0.88")
+            axes.set(xlabel="m", title=f"$m_B$ = {teacher}")
+        row[0].set_ylabel("m (1 − R²)/R²")
+        figure.legend(handles=row[0].lines, loc="outside upper center", ncols=2)
+
+    yield Plot(
+        "map-eq-16",
+        "The parameter that (16) takes to be small. It is so only in the grey band.",
+        [
+            _row(pair, at_root=pair.parameter(pair.error), at_eq23=pair.parameter(pair.estimate))
+            for pair in residuals(settings)
+        ],
+        draw,
+        height=3.2,
+    )
+
+
+def estimate_map(settings: Settings) -> Iterable[Plot]:
+    def draw(figure: "Figure") -> None:
+        left, right = figure.subplots(1, 2, sharey=True)
+        for teacher, marker in zip(TEACHERS, "os^", strict=True):
+            pairs = imperfect(settings, [teacher])
+            misses = [100 * pair.miss for pair in pairs]
+            style: dict[str, Any] = {"marker": marker, "markersize": 3.5, "linestyle": ""}
+            left.plot([pair.ratio for pair in pairs], misses, **style, label=f"$m_B$ = {teacher}")
+            right.plot([pair.parameter(pair.estimate) for pair in pairs], misses, **style)
+        for axes in (left, right):
+            axes.axhline(0, color="0.7", linewidth=0.6, zorder=0)
+        right.axvspan(0, TRUSTED, color="0.88", zorder=0)
+        left.set(xlabel=RATIO, ylabel="error of (23), in percent")
+        right.set(xlabel="m (1 − R²)/R² at the R* of (23)")
+        figure.legend(loc="outside upper center", ncols=len(TEACHERS))
+
+    yield Plot(
+        "map-eq-23",
+        """The residual error by (23), relative to the true one, for the pairs that are not
+resonant. It can be trusted in the grey band.""",
+        [
+            _row(pair, parameter=pair.parameter(pair.estimate), relative_error=pair.miss)
+            for pair in imperfect(settings)
+        ],
+        draw,
+        height=3.6,
+    )
+
+
+def several_roots(pairs: list[Residual]) -> Iterable[Table | Plot]:
+    yield Table(
+        r"The pairs with more than one root of (10), and $\arccos(R)/\pi$ at each root.",
+        [
+            {
+                "$m_B$": pair.teacher,
+                "$m$": pair.student,
+                "reached": pair.error,
+                **dict(zip(("unstable", "stable, not reached"), pair.later, strict=True)),
+                "by (23)": pair.estimate,
+            }
+            for pair in pairs
+        ],
+    )
+    pair = pairs[0]
+    errors = np.linspace(0.88 * pair.later[-1], 1.25 * pair.error, 120)
+    overlaps = np.cos(np.pi * errors)
+    drifts = numeric.arrays.drift(pair.teacher, pair.student, overlaps)
+
+    def draw(figure: "Figure") -> None:
+        axes = figure.subplots()
+        axes.axhline(0, color="0.7", linewidth=0.6)
+        axes.plot(overlaps, 1e3 * drifts)
+        roots = np.cos(np.pi * np.array([pair.error, *pair.later]))
+        axes.plot(roots[0], 0, "o", color="C1", label="stable: where learning stops")
+        axes.plot(roots[1], 0, "o", color="k", markerfacecolor="w", label="unstable")
+        axes.plot(roots[2], 0, "o", color="k", label="stable, but not reached")
+        axes.axvline(math.cos(math.pi * pair.estimate), color="C2", linestyle="--", label="(23)")
+        axes.set(xlabel="overlap R", ylabel="1000 × dR²/dα")
+        axes.legend(loc="upper center")
+
+    yield Plot(
+        "drift-with-three-roots",
+        rf"""The drift (8) for $m_B = {pair.teacher}$ and $m = {pair.student}$. Learning comes from
+the left and stops at the first root, while (23) lies near the last.""",
+        [{"overlap": float(r), "drift": float(d)} for r, d in zip(overlaps, drifts, strict=True)],
+        draw,
+        height=3.4,
+    )
