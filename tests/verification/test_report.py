@@ -111,4 +111,4 @@ def test_text_stays_text_in_every_markup():
     text = r"<b>a|b</b> & `<i>` $\text{<u>} x^{n+1}/\frac{a+b}{2}$"
     assert not any(tag in markup.html(text) for tag in ("<b>", "<i>", "<u>"))
     assert markup.markdown(text).startswith(r"\<b>a\|b\</b>")
-    assert markup.plain(text).endswith("x^(n+1)/ (a+b)/2")
+    assert markup.plain(text).endswith("x^{n+1}/ (a+b)/2")

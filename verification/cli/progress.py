@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-PATIENCE = 1.0
+PATIENCE = 2.0
 """Seconds before anything is shown, so that a quick lookup neither flickers nor imports Rich."""
 LOG_INTERVAL = 5.0
 """Seconds between lines where standard error is not a terminal."""

@@ -66,8 +66,14 @@ class Entry:
             ("Counter-example" if finding.corrected else "Found", _detail(finding.printed)),
             (_REMEDY_LABELS.get(finding.verdict, ""), remedy(claim)),
             ("Confirmed", _detail(finding.corrected or finding.caveat)),
-            ("Harmless" if claim.harmless else "Consequence", claim.consequence),
+            ("Consequence", claim.consequence),
         )
+
+    @property
+    def trusted(self) -> str:
+        """The rules of inference that its proof takes on trust."""
+        rules = self.finding.proof.trusted if self.finding.proof else ()
+        return " ".join(rules) or "Nothing further."
 
     @property
     def conditions(self) -> list[tuple[str, str]]:

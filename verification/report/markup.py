@@ -43,7 +43,11 @@ def markdown(text: str) -> str:
 
 def plain(text: str) -> str:
     converted = _convert(
-        text, prose=str, display=lambda tex: f"\n    {_unicode(tex)}\n", inline=_unicode, code=str
+        text,
+        prose=lambda part: re.sub(r"(?<!\n)\n(?!\n)", " ", part),
+        display=lambda tex: f"\n    {_unicode(tex)}\n",
+        inline=_unicode,
+        code=str,
     )
     return re.sub(r"\n (?=\S)", "\n", converted).strip("\n")
 
@@ -64,17 +68,11 @@ def _mathml(tex: str, display: bool) -> str:
 
 def _unicode(tex: str) -> str:
     syntax, writer = _text_converter()
-    # pylatexenc drops braces, which would turn x^{n+1} into x^n+1.
-    grouped = re.sub(r"([_^])\{((?:[^{}]|\{[^{}]*\})*)\}", _grouped_script, tex)
-    return " ".join(writer.latex_to_text(grouped, latex_context=syntax).split())
-
-
-def _grouped_script(match: re.Match[str]) -> str:
-    return match[1] + _bracketed(match[2])
+    return " ".join(writer.latex_to_text(tex, latex_context=syntax).split())
 
 
 def _bracketed(text: str) -> str:
-    return text if re.fullmatch(r"\\?\w+", text.strip()) else f"({text})"
+    return text if re.fullmatch(r"\w+", text.strip()) else f"({text})"
 
 
 @cache
@@ -83,7 +81,7 @@ def _text_converter() -> tuple[macrospec.LatexContextDb, latex2text.LatexNodes2T
 
     def two_part(pattern: str, group: Callable[[str], str]) -> Callable[..., str]:
         return lambda node, l2tobj: pattern.format(
-            *(group(l2tobj.nodelist_to_text([part])) for part in node.nodeargd.argnlist)
+            *(group(l2tobj.node_arg_to_text(node, index)) for index in (0, 1))
         )
 
     macros = dict.fromkeys(["frac", "tfrac", "dfrac"], two_part(" {}/{} ", _bracketed))
@@ -96,4 +94,6 @@ def _text_converter() -> tuple[macrospec.LatexContextDb, latex2text.LatexNodes2T
     meanings.add_context_category(
         "two-part", [latex2text.MacroTextSpec(*macro) for macro in macros.items()], prepend=True
     )
-    return syntax, latex2text.LatexNodes2Text(meanings, strict_latex_spaces=True)
+    return syntax, latex2text.LatexNodes2Text(
+        meanings, keep_braced_groups=True, strict_latex_spaces={"between-latex-constructs": True}
+    )
