@@ -57,8 +57,8 @@ def _table(settings: Settings) -> Iterable[Table]:
             {
                 "$m_B$": pair[0],
                 "$m$": pair[1],
-                r"$R^\star$ above": decimal(_enclosure(*pair)[0], sympy.floor),
-                r"$R^\star$ below": decimal(_enclosure(*pair)[1], sympy.ceiling),
+                "lower bound": decimal(_enclosure(*pair)[0], sympy.floor),
+                "upper bound": decimal(_enclosure(*pair)[1], sympy.ceiling),
                 r"$R^\star$ by (23)": f"{float(_estimate(*pair)):.{DIGITS}f}",
                 "true error": _error(_enclosure(*pair)[0]),
                 "error by (23)": _error(_estimate(*pair)),

@@ -53,7 +53,8 @@ def _triple_integral(teacher: int, m1: int, m2: int, overlap: float, power: int 
 
 
 def _differs_from_the_integral(settings: Settings) -> Outcome:
-    outcome = close(smoothed_integral, numeric.arrays.integral, TRIPLES, relative=0.01)
+    point = grid(teacher=[1], m1=[3], m2=[3], overlap=[0.99])  # where (16) is met
+    outcome = close(smoothed_integral, numeric.arrays.integral, point, relative=0.01)
     return Outcome(not outcome.agrees, outcome.detail)
 
 

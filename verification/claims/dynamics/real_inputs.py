@@ -31,7 +31,7 @@ BERRY_ESSEEN = 0.6 / math.sqrt(SIZE)
 DKW = math.sqrt(math.log(2 / 1e-6) / (2 * SAMPLES))
 """An empirical distribution function strays this far with probability below 1e-6."""
 
-SAMPLING = rf"{SAMPLES:,} inputs at $N = {SIZE}$ for each"
+SAMPLING = f"{SAMPLES:,} inputs (ten times as many with `--full`) at $N = {SIZE}$ for each"
 ON_THE_MEAN = rf"""Allowed: {SIGMAS} standard errors, and $4/N$ for the finite size. False alarms:
 below $10^{{-5}}$."""
 
