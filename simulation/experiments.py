@@ -19,7 +19,6 @@ from symbolic.arguments import Real, shown, whole
 from symbolic.errors import InputError
 
 PER_OCTAVE = 16
-TEST_INPUTS = 100
 
 MAX_EXPERIMENTS = 100_000
 MAX_VALUES = 50_000_000
@@ -85,7 +84,7 @@ def read_experiments(
     *,
     examples: Real,
     runs: Real,
-    test_inputs: Real,
+    test_inputs: Real | None,
     seed: Real | None,
 ) -> list[Experiment]:
     """Every distinct combination, with the size varying fastest."""
@@ -95,8 +94,11 @@ def read_experiments(
             f"teacher, student and size make more than {MAX_EXPERIMENTS:,} combinations; "
             "split the sweep"
         )
+    count = whole("examples", examples, 1, MAX_EXAMPLES)
+    if test_inputs is None:  # so that testing costs about as much as learning, or less
+        test_inputs = min(max(count // 200, 10), 100)
     shared = {
-        "examples": whole("examples", examples, 1, MAX_EXAMPLES),
+        "examples": count,
         "runs": whole("runs", runs, 1, MAX_VALUES),
         "test_inputs": whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS),
         # 53 bits survive any JSON reader.

@@ -12,9 +12,9 @@ import xarray as xr
 
 from numeric.students import StudentLike
 from simulation import parts, storage
-from simulation.experiments import TEST_INPUTS, Progress, read_experiments
-from simulation.runs import _read_threads
+from simulation.experiments import Progress, read_experiments
 from simulation.summaries import AXES, labelled
+from simulation.threads import read_threads
 from symbolic.arguments import Real
 from symbolic.errors import InputError
 
@@ -28,7 +28,7 @@ def simulate(
     *,
     seed: Real | None = None,
     threads: Real | None = None,
-    test_inputs: Real = TEST_INPUTS,
+    test_inputs: Real | None = None,
     ode: bool = True,
     progress: Progress | None = None,
 ) -> xr.Dataset:
@@ -37,7 +37,8 @@ def simulate(
     `student` is an odd m for rule (6), "inf", "hebb", "perceptron", "adatron", "adaptive" or a
     `Rule`; `teacher` is an odd m_B, or "inf" for one drawn from the sphere. Without a `seed` one is
     drawn, and it is always recorded in `attrs`. `disagreement` is measured on `test_inputs` fresh
-    inputs at each checkpoint. With `ode`, the N → ∞ curve of (3) stands beside the runs.
+    inputs at each checkpoint (by default 10 to 100, more in longer runs). With `ode`, the N → ∞
+    curve of (3) stands beside the runs.
 
     The dataset holds, by dimension:
 
@@ -69,7 +70,7 @@ def sweep(
     *,
     seed: Real | None = None,
     threads: Real | None = None,
-    test_inputs: Real = TEST_INPUTS,
+    test_inputs: Real | None = None,
     ode: bool = True,
     progress: Progress | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -101,7 +102,7 @@ def sweep(
         *lists, examples=examples, runs=runs, test_inputs=test_inputs, seed=seed
     )
     here = executor is None and scheduler is None
-    threads = _read_threads(1 if threads is None and not here else threads)
+    threads = read_threads(1 if threads is None and not here else threads)
     progress = progress or (lambda _: None)
 
     done: dict[Any, list[parts.Finished]] = {experiment: [] for experiment in experiments}

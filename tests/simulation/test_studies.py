@@ -28,7 +28,7 @@ def test_checkpoints_increase_from_one_to_the_last_example(examples):
 
 def test_the_runs_are_those_of_learn_and_the_statistics_are_theirs():
     results = simulate(**SMALL)
-    runs = simulation.learn(1, 3, 21, results.examples.values, range(5), 1, test_inputs=100)
+    runs = simulation.learn(1, 3, 21, results.examples.values, range(5), 1, test_inputs=10)
     assert results.error.dims == ("run", "examples")
     for name in ("error", "log10_error", "log_q", "participation", "disagreement"):
         np.testing.assert_array_equal(results[name], getattr(runs, name))

@@ -43,8 +43,9 @@ def simulate(
     seed: Seed = None,
     threads: Annotated[str | None, Option(metavar="T", help="By default, all cores.")] = None,
     test_inputs: Annotated[
-        str, Option(metavar="COUNT", help="Fresh inputs per checkpoint, to measure disagreement.")
-    ] = "100",
+        str | None,
+        Option(metavar="COUNT", help="Fresh inputs per checkpoint, to measure disagreement."),
+    ] = None,
     target: Annotated[str, Option(metavar="ERROR", help="Time the runs to this error.")] = "1e-3",
     ode: Annotated[bool, Option(help="Put the infinite-N curve beside the runs.")] = True,
     summary: Annotated[
@@ -95,7 +96,7 @@ def simulate(
         for curve, ending in zip(curves, endings, strict=True):
             curve[-1] |= ending
         rows = [row for curve in curves for row in (curve[-1:] if summary else curve)]
-        show(rows, format, arguments | {"target": target}, results.seed)
+        show(rows, format, arguments | results.attrs | {"target": target}, results.seed)
     else:
         _show_briefly(results, curves, endings, target, format, summary)
     if plot:

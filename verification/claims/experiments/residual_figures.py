@@ -33,7 +33,9 @@ def figure_4(settings: Settings) -> Plot:
             (exact,) = axes.plot(x, columns["root"], ".-", color="black", lw=1.2, ms=4)
             axes.set(ylabel=r"residual error $e_g^\star$")
         (cut_short,) = top.plot(x, columns["ode_tail"], ":", color="0.35", lw=1.2, zorder=1)
-        settled, moving = _points(top, columns, "tail_mean", RUNS_COLOUR, "o")
+        settled, moving = _points(
+            top, columns, "tail_mean", RUNS_COLOUR, marker="o", ms=7.5, zorder=1.9
+        )
         legend = {
             "eq. (23), the paper's estimate": printed,
             "exact root of eq. (10)": exact,
@@ -42,7 +44,7 @@ def figure_4(settings: Settings) -> Plot:
             r"$N\to\infty$, stopped as early as the runs": cut_short,
         }
         top.legend(legend.values(), legend, loc="upper right")
-        for m, note, offset in ((5, "finite $N$", (9, 0)), (47, "short runs", (-18, 12))):
+        for m, note, offset in ((5, "finite $N$", (9, 0)), (47, "short runs", (-30, 12))):
             place = (np.sqrt(m), columns["tail_mean"][STUDENTS.index(m)])
             style: dict[str, Any] = {"color": RUNS_COLOUR, "size": 9, "va": "center"}
             top.annotate(note, place, offset, textcoords="offset points", **style)
@@ -52,7 +54,9 @@ def figure_4(settings: Settings) -> Plot:
         dilution.set_xticks(np.sqrt(marked), list(map(str, marked)))
         dilution.set_xlabel("the student's dilution $m$")
 
-        _points(bottom, columns, "bulirsch_stoer", EXTRAPOLATED_COLOUR, "D")
+        _points(
+            bottom, columns, "bulirsch_stoer", EXTRAPOLATED_COLOUR, marker="D", ms=4.5, zorder=3
+        )
         bottom.set(xlabel=r"$\sqrt{m}$", xlim=(0.85, 7.25), ylim=(-0.012, 0.18))
         bottom.set_title(
             "The same runs, extrapolated by Bulirsch–Stoer as in the paper", loc="left"
@@ -126,12 +130,12 @@ def _rows(columns: Columns) -> list[Row]:
     return [dict(zip(columns, line, strict=True)) for line in lines]
 
 
-def _points(axes: "Axes", columns: Columns, name: str, colour: str, marker: str) -> list[Any]:
+def _points(axes: "Axes", columns: Columns, name: str, colour: str, **style: Any) -> list[Any]:
     """Filled where the runs have converged and open where not; the two handles for a legend."""
     x, converged = np.sqrt(columns["student"]), columns["converged"]
     axes.vlines(x, columns[f"{name}_low"], columns[f"{name}_high"], color=colour, lw=1)
-    style: dict[str, Any] = {"color": colour, "ms": 7.5 if marker == "o" else 5, "zorder": 1.9}
+    style |= {"color": colour, "linestyle": "none"}
     return [
-        *axes.plot(x[converged], columns[name][converged], marker, **style),
-        *axes.plot(x[~converged], columns[name][~converged], marker, mfc="white", **style),
+        *axes.plot(x[converged], columns[name][converged], **style),
+        *axes.plot(x[~converged], columns[name][~converged], mfc="white", **style),
     ]
