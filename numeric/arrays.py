@@ -15,7 +15,7 @@ from numeric.array_arguments import broadcast, floats_within
 from numeric.averages import Product
 from numeric.float_averages import LIMIT_VARIANCE, float_averages
 from numeric.float_posterior import Floats, Pair, posterior
-from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, Dilution, read_dilution
+from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, read_dilution
 from numeric.students import StudentLike, read_student
 from symbolic.arguments import Real
 

@@ -21,9 +21,8 @@ from numeric.precision import (
     Arithmetic,
     Exact,
     Number,
-    fast_arithmetic,
+    arithmetic_for_tails,
     size_in_bits,
-    wide_arithmetic,
 )
 from numeric.quadrature import TanhSinh, Trapezoid
 from symbolic.errors import InputError
@@ -63,9 +62,9 @@ class _Window(NamedTuple):
 @contextmanager
 def planned(product: Product, variance: Exact, bits: int) -> Iterator["Average"]:
     """The average of `product` where 1 − R² = `variance`, ready to be priced or evaluated."""
-    underflows = product.spherical_factors and variance < 1e-6
-    arithmetic = wide_arithmetic if underflows else fast_arithmetic
-    with arithmetic(bits + size_in_bits(1 / variance) + ROUNDING_BITS) as ar:
+    precision = bits + size_in_bits(1 / variance) + ROUNDING_BITS
+    in_a_tail = product.spherical_factors and product.teacher != "inf"
+    with arithmetic_for_tails(variance if in_a_tail else 1, precision) as ar:
         yield Average(ar, product, variance, bits)
 
 

@@ -4,7 +4,6 @@ The uncertified value serves only to set the tolerance and to say where to look.
 the result would be an error or a wider interval, never an interval without the true value.
 """
 
-import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -108,6 +107,12 @@ def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
         if product.teacher == "inf" and not product.spherical_factors:
             raise InputError("overlap must be below 1 to certify an average for the teacher inf")
         return _tighten(lambda _: average_ball(product, overlap, arb(0)), digits, bits + 64)
+    if product.spherical_factors and product.teacher != "inf" and variance * product.teacher < 1e-9:
+        # The peak is where two steep exponentials balance, which balls see only at close range.
+        raise InputError(
+            "overlap is too close to 1 to certify with the student inf; "
+            "keep (1 − overlap²) × teacher above 1e-9"
+        )
     size = magnitude(integrals.average(product, overlap, 1))
     # A product with Υ(m = ∞) is small because its integrand is. Any other has cancelled.
     cancelled = 0 if product.spherical_factors else max(-size, 0)
@@ -121,11 +126,7 @@ def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
 
 def _seconds(product: Product, variance: Fraction, bits: int) -> float:
     with planned(product, variance, bits) as plan:
-        seconds = 10 * plan.seconds
-    if product.spherical_factors and product.teacher != "inf":
-        # The peak is where two steep exponentials balance, which balls see only at close range.
-        seconds += 1e-3 / math.sqrt(max(variance * product.teacher, 1e-30))
-    return seconds
+        return 10 * plan.seconds
 
 
 def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Enclosure:

@@ -65,7 +65,7 @@ def curve_through(teacher: Dilution, alpha: Floats, log_variance: Floats) -> Cur
     angle = np.arctan2(np.exp(log_width), overlap) / np.pi
     error = disagreement = angle * np.exp(beyond)
     if teacher != "inf":
-        level, log_weight, _ = levels(teacher)
+        level, log_weight, *_ = levels(teacher)
         margin = overlap * np.exp(-log_width)
         disagreement = np.zeros_like(error)
         for mu, weight in zip(level, np.exp(log_weight), strict=True):

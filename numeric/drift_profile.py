@@ -55,6 +55,8 @@ class Root(NamedTuple):
     upper: float
     slope: float
     """Of the drift against v."""
+    error: float
+    """Of `variance`, relative to it."""
 
 
 class Profile:
@@ -65,7 +67,10 @@ class Profile:
     def rate(self, s: float) -> float:
         """−ds/dα. It is held constant outside the panels, where a resonant pair has rate 1."""
         s = min(max(s, self._starts[0]), 0.0)
-        return self.panels[bisect_right(self._starts, s) - 1](s)
+        return self._panel(s)(s)
+
+    def _panel(self, s: float) -> Panel:
+        return self.panels[bisect_right(self._starts, s) - 1]
 
     def roots(self) -> list[Root]:
         """Every root, in order of rising overlap. The rate is monotonic between test points."""
@@ -87,7 +92,8 @@ class Profile:
             middle = (low + high) / 2
             low, high = (low, middle) if (self.rate(middle) > 0) == rising else (middle, high)
         slope = (self.rate(low + 1e-5) - self.rate(low - 1e-5)) / 2e-5
-        return Root(math.exp(start), math.exp(low), math.exp(end), slope)
+        error = self._panel(low).error / abs(slope) + high - low
+        return Root(math.exp(start), math.exp(low), math.exp(end), slope, error)
 
 
 @lru_cache(maxsize=256)

@@ -58,17 +58,31 @@ def fixed_point(teacher: Real, student: StudentLike, *, digits: Real = 30) -> Fi
 
 def root_variances(teacher: Dilution, student: Dilution, digits: int) -> list[Exact]:
     """1 − R² at each root below R = 1, in order of rising overlap."""
-    roots = drift_profile(teacher, student).roots()
-    if len(roots) % 2 == vanishes_at_one(Product(teacher, student)):
+    product, roots = Product(teacher, student), drift_profile(teacher, student).roots()
+    if len(roots) % 2 == vanishes_at_one(product):
         raise AccuracyError("the roots found do not match the sign of the drift near overlap 1")
-    product, seconds = Product(teacher, student), 0.0
-    # The disagreement is about exp(−1/2v), so it needs more digits of v than it shows.
-    targets = [bits_for(digits) + size_in_bits(1 / root.variance) for root in roots]
-    for root, bits in zip(roots, targets, strict=True):
-        with planned(product, mpq(root.variance), bits + _flatness(root)) as average:
-            seconds += 2.5 * average.seconds
+    seconds = 0.0
+    for root in roots:
+        if bits := _bits_to_refine(root, digits):
+            with planned(product, mpq(root.variance), bits + _flatness(root)) as average:
+                seconds += 2.5 * average.seconds
     refuse_if_slow(seconds)
-    return [_refine(product, root, bits) for root, bits in zip(roots, targets, strict=True)]
+    return [
+        _refine(product, root, bits)
+        if (bits := _bits_to_refine(root, digits))
+        else mpq(root.variance)
+        for root in roots
+    ]
+
+
+def _bits_to_refine(root: Root, digits: int) -> int:
+    """The bits of v that `digits` need, or 0 if float64 has them already.
+
+    The disagreement is about exp(−1/2v), so it needs more digits of v than it shows.
+    """
+    if root.error < root.variance / 10 ** min(digits + 1, 20):
+        return 0
+    return bits_for(digits) + size_in_bits(1 / root.variance)
 
 
 def _flatness(root: Root) -> int:

@@ -18,7 +18,7 @@ from numeric.float_posterior import Floats, Indices, Pair, levels, likeliest, pa
 LIMIT_VARIANCE = 1e-100
 """Stands for R = 1: every average has long reached its limit."""
 
-_DEPTH = 40.0
+_DEPTH = 38.0
 """What lies this many e-folds below v is neglected."""
 
 _PANEL_OVERHEAD = 2000
@@ -127,7 +127,7 @@ def _stretches(product: Product, variance: Floats) -> _Stretches:
         frequency = _frequency(product, None, v, depth)
         kept = lowest**2 < 3200 * v  # or else the average underflows
     else:
-        level, log_weight, _ = levels(unit)
+        level, log_weight, *_ = levels(unit)
         matters = log_weight > -depth.max()
         anchor = np.arange(1.0, 2 * matters.sum(), 2) + np.zeros_like(v)
         kept = depth + log_weight[matters] > 0
@@ -158,7 +158,7 @@ def _frequency(product: Product, anchor: Floats | None, v: Floats, depth: Floats
         if anchor is not None:
             centre = Pair(anchor, -v * anchor).times_root(Fraction(m, _unit(product)))
             k = likeliest(m, centre, v)
-            gaps = [past_step(m, np.clip(j, 0, m // 2 - 1), centre, v) for j in (k - 1, k)]
+            gaps = [past_step(m, j, centre, v) for j in (k - 1, k)]
             hidden = np.abs(gaps).min(axis=0) ** 2 / (2 * m * v * overlap**2)
             exposed = np.maximum(depth - hidden, 0)
         height = np.minimum(np.pi / 2 * np.sqrt(v * m), 2.6)

@@ -6,6 +6,7 @@ follow, so y√m is carried as the sum of two floats.
 """
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -39,6 +40,9 @@ class Pair(NamedTuple):
         root = math.sqrt(square)
         return self.times(root, float(square - Fraction(root) ** 2) / (2 * root))
 
+    def at(self, index: Indices | NDArray[np.bool_]) -> "Pair":
+        return Pair(self.high[index], self.low[index])
+
     def below(self, integer: Indices | Floats) -> Floats:
         """integer − self."""
         return (integer - self.high) - self.low
@@ -49,6 +53,8 @@ class Levels(NamedTuple):
     log_weight: Floats
     flattened: Floats
     """g_k."""
+    step_shift: Floats
+    """m (g_{k+1} − g_k)/2, padded so that the steps k = (m−1)/2 and k = −1 lie at ±∞."""
 
 
 @lru_cache(maxsize=64)
@@ -58,23 +64,29 @@ def levels(m: int) -> Levels:
     level = np.arange(1.0, m + 1, 2) / math.sqrt(m)
     flattened = np.concatenate([[0], np.cumsum(rises)])
     flattened -= math.log(np.exp(flattened - level**2 / 2).sum())
-    return Levels(level, flattened - level**2 / 2, flattened)
+    step_shift = np.append(m / 2 * rises, [-np.inf, np.inf])
+    return Levels(level, flattened - level**2 / 2, flattened, step_shift)
 
 
 def past_step(m: int, k: Indices, position: Pair, variance: Floats) -> Floats:
     """How far y√m = `position` lies beyond the point where the terms k and k+1 are equal."""
-    flattened = levels(m).flattened
-    return variance * (m / 2) * (flattened[k + 1] - flattened[k]) - position.below(2 * k + 2)
+    return variance * levels(m).step_shift[k] - position.below(2.0 * k + 2)
 
 
 def likeliest(m: int, position: Pair, variance: Floats) -> Indices:
-    """The index of the largest term, by bisection: the terms are log-concave."""
+    """The index of the largest term: mostly the nearest level, and else found by bisection."""
     top = m // 2
-    k = np.zeros(np.broadcast(*position, variance).shape, np.intp)
-    for power in reversed(range(top.bit_length())):
+    mode = np.clip(position.high / 2 + position.low / 2, 0, top).astype(np.intp)
+    wrong = (past_step(m, mode - 1, position, variance) < 0) | (
+        past_step(m, mode, position, variance) > 0
+    )
+    position, variance = position.at(wrong), np.broadcast_to(variance, mode.shape)[wrong]
+    k = np.zeros(variance.size, np.intp)
+    for power in reversed(range(top.bit_length() if k.size else 0)):
         trial = np.minimum(k + (1 << power), top)
         k = np.where(past_step(m, trial - 1, position, variance) > 0, trial, k)
-    return k
+    mode[wrong] = k
+    return mode
 
 
 def posterior(m: Dilution, field: Pair, unit: int, variance: Floats) -> tuple[Floats, Floats]:
@@ -87,21 +99,28 @@ def posterior(m: Dilution, field: Pair, unit: int, variance: Floats) -> tuple[Fl
 
     position = field if m == unit else field.times_root(Fraction(m, unit))
     mode = likeliest(m, position, variance)
-    # The terms fall by e^(−40) within this many levels. Rounding it up leaves few kinds of block.
-    reach = np.sqrt(20 * variance * (m + 1) + 0.25) - 0.5
-    grades = np.ceil(3 * np.log2(np.clip(reach, 1, m // 2 + 1)))
-    pull, total = np.empty_like(variance), np.empty_like(variance)
-    for grade in np.unique(grades):
-        members, half = np.flatnonzero(grades == grade), math.ceil(2 ** (grade / 3))
-        count = min(2 * half + 1, m // 2 + 1)
-        for block in np.array_split(members, min(members.size, 1 + members.size * count // _BLOCK)):
-            first = np.clip(mode[block] - half, 0, m // 2 + 1 - count)
-            part = Pair(position.high[block], position.low[block])
-            window = first + np.arange(count)[:, None]
-            pull[block], total[block] = _sums(m, window, mode[block], part, variance[block])
+    pull, total = np.zeros_like(variance), np.ones_like(variance)
+    for block, reach in _blocks(m, variance):
+        count = min(2 * reach + 1, m // 2 + 1)
+        window = np.clip(mode[block] - reach, 0, m // 2 + 1 - count) + np.arange(count)[:, None]
+        pull[block], total[block] = _sums(
+            m, window, mode[block], position.at(block), variance[block]
+        )
     offset = position.below(2 * mode + 1)
     largest = np.exp(levels(m).flattened[mode] - offset**2 / (2 * m * variance))
     return (offset + 2 * pull) / math.sqrt(m), largest * total / np.sqrt(2 * np.pi * variance)
+
+
+def _blocks(m: int, variance: Floats) -> Iterator[tuple[Indices, int]]:
+    """Groups of points, each with a number of levels within which its terms fall by e^(−37)."""
+    top, reach, limit, highest = m // 2, 0, 0.0, variance.max(initial=0)
+    while reach < top and limit < highest:
+        reach = min(top, max(reach + 1, reach * 5 // 4))
+        previous, limit = limit, reach * (reach + 1) / (18.5 * (m + 1)) if reach < top else 1.0
+        members = np.flatnonzero((previous < variance) & (variance <= limit))
+        size = max(_BLOCK // (2 * reach), 16)
+        for done in range(0, members.size, size):
+            yield members[done : done + size], reach
 
 
 def _sums(

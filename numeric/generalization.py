@@ -1,22 +1,21 @@
 """How often student and teacher differ at a given overlap, and the paper's closed forms for it."""
 
-from fractions import Fraction
+import math
 
 import mpmath
 
 import symbolic
 from numeric.limits import MAX_POINT_DILUTION, Dilution, read_dilution
-from numeric.posterior import ROUNDING_BITS
+from numeric.posterior import ROUNDING_BITS, Spherical
 from numeric.precision import (
     Exact,
-    Number,
+    arithmetic_for_tails,
     as_mpf,
     bits_for,
     size_in_bits,
-    to_digits,
     wide_arithmetic,
 )
-from symbolic.arguments import Real, significant_digits, unit_interval
+from symbolic.arguments import Real, exact, significant_digits, unit_interval
 
 
 def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -61,8 +60,7 @@ def estimated_error(teacher: Real, student: Real, *, digits: Real = 30) -> mpmat
     """
     digits = significant_digits(digits)
     variance = 1 - symbolic.estimated_overlap(teacher, student) ** 2
-    approximation = variance.evalf(digits + 10, strict=True)
-    return error_at(unit_interval("overlap", approximation) if variance else Fraction(0), digits)
+    return error_at(exact("variance", variance.evalf(digits + 10, strict=True)), digits)
 
 
 def error_at(variance: Exact, digits: int) -> mpmath.mpf:
@@ -74,21 +72,19 @@ def disagreement_at(teacher: Dilution, variance: Exact, digits: int) -> mpmath.m
     """`disagreement` where 1 − R² = `variance`."""
     if teacher == "inf" or variance in (0, 1):
         return error_at(variance, digits)
-    top = teacher // 2
-
-    def evaluate(bits: int) -> tuple[Number, Number]:
-        with wide_arithmetic(bits + size_in_bits(teacher / variance) + ROUNDING_BITS) as ar:
-            unit = ar.sqrt(ar.number((1 - variance) / (2 * variance * teacher)))
-            weight, total = ar.number(symbolic.level_weight(teacher, 0)), 0
-            for k in range(top + 1):
-                term = weight * ar.erfc((2 * k + 1) * unit) / 2
-                total += term
-                if term * (top << bits) < total:  # the terms only fall
-                    break
-                weight = weight * (top - k) / (top + k + 2)
-            return total, total
-
-    return to_digits(digits, evaluate)
+    bits, top = bits_for(digits) + 8, teacher // 2
+    # Term k is below exp(−2k(k+1)/(v(m+1))) times the first.
+    count = min(top, int(math.sqrt((bits + 8) * float(variance) * (teacher + 1) / 2))) + 1
+    precision = bits + size_in_bits(teacher / variance) + ROUNDING_BITS
+    with arithmetic_for_tails(variance, precision) as ar:
+        sphere = Spherical(ar, variance, bits)
+        spacing = 2 * sphere.overlap / ar.sqrt(teacher)
+        _, tails = sphere.along_field(-spacing * (count - 0.5), spacing, count)
+        weight, total = ar.number(symbolic.level_weight(teacher, 0)), 0
+        for k, tail in enumerate(reversed(tails)):
+            total += weight * tail / 2
+            weight = weight * (top - k) / (top + k + 2)
+        return as_mpf(total, bits_for(digits))
 
 
 def _angle(sine_squared: Exact, digits: int, half_turns: int) -> mpmath.mpf:

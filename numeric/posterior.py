@@ -172,24 +172,29 @@ class Spherical:
         self.overlap, self.width = ar.sqrt(ar.number(1 - variance)), ar.sqrt(ar.number(variance))
 
     def upsilon(self, field: Exact) -> tuple[Number, Number]:
-        [value], _ = self._along_field(self.ar.number(field), 0, 1)
+        [value], _ = self.along_field(self.ar.number(field), 0, 1)
         return value, value
 
     def along(self, start: Number, step: Number, count: int, *, density: bool) -> Values:
-        upsilon, tails = self._along_field(self.overlap * start, self.overlap * step, count)
+        upsilon, tails = self.along_field(self.overlap * start, self.overlap * step, count)
         if not density:
             return Values(upsilon, [])
         return Values(upsilon, list(map(mul, _normal(self.ar, 1, start, 1, step, count), tails)))
 
-    def _along_field(
+    def along_field(
         self, field: Number, stride: Number, count: int
     ) -> tuple[list[Number], list[Number]]:
-        """Υ and 2H(−x). Only the first H is an erfc: each later one adds a slice to the last."""
+        """Υ and 2H(−x) at Rφ = field + i·stride.
+
+        An erfc is slow, so on a fine grid each H but the first adds a slice to the one before.
+        """
         x, step = field / self.width, stride / self.width
         slopes = _normal(self.ar, 2, x, 1, step, count)
-        tails = [self.ar.erfc(-x / self.ar.sqrt(2))]
-        for i, slope in enumerate(slopes[:-1]):
-            tails.append(self._add_slice(tails[-1], slope * step, (x + i * step) * step, step**2))
+        direct = count if step > 1 else 1
+        tails = [self.ar.erfc(-(x + i * step) / self.ar.sqrt(2)) for i in range(direct)]
+        for i in range(direct - 1, count - 1):
+            height, linear = slopes[i] * step, (x + i * step) * step
+            tails.append(self._add_slice(tails[i], height, linear, step**2))
         upsilon = [self.width * slope / tail for slope, tail in zip(slopes, tails, strict=True)]
         return upsilon, tails
 

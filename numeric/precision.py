@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from numbers import Rational
 from typing import Any, TypeAlias
@@ -63,10 +63,15 @@ def wide_arithmetic(bits: int) -> Iterator[Arithmetic]:
     def number(exact: Rational) -> Number:
         return context.fdiv(int(exact.numerator), int(exact.denominator))
 
-    with context.workprec(bits):
+    with context.workprec(bits), gmpy2.context():  # mpmath makes some choices in gmpy2 floats
         yield Arithmetic(
             number, context.exp, context.sqrt, context.erfc, context.atan2, +context.pi
         )
+
+
+def arithmetic_for_tails(variance: Exact, bits: int) -> AbstractContextManager[Arithmetic]:
+    """The faster of the two in which exp(−1/`variance`) does not underflow."""
+    return (wide_arithmetic if variance * 10**6 < 1 else fast_arithmetic)(bits)
 
 
 def bits_for(digits: int) -> int:
