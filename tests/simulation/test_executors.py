@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+import time
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -58,33 +59,38 @@ def local_cluster(distributed, **options):
     )
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_dask_survives_a_worker_killed_part_way(distributed, tmp_path):
-    long = SMALL | {"student": list(range(1, 24, 2)), "size": 101, "examples": 60_000}
-    unbroken = sweep(**long)
-    killed = []
-    with local_cluster(distributed, n_workers=2) as cluster:
+    arguments, out = SMALL | {"student": list(range(1, 16, 2))}, tmp_path / "out"
+    killed = tmp_path / "killed"
 
-        def kill_a_busy_worker(_):
-            if not killed:
-                busy = [state for state in cluster.scheduler.workers.values() if state.processing]
-                killed.append(cluster.workers[busy[0].name].pid)
-                os.kill(killed[0], signal.SIGKILL)
+    class KillAtSecondPart(distributed.WorkerPlugin):
+        """Timed from inside the worker, so that the sweep cannot outrun it. It strikes once."""
 
-        results = sweep(
-            **long, scheduler=cluster.scheduler_address, progress=kill_a_busy_worker, out=tmp_path
-        )
-    assert killed
-    xr.testing.assert_identical(results, unbroken)
-    xr.testing.assert_identical(sweep(**long, out=tmp_path), unbroken)
+        begun = 0
+
+        def transition(self, key, start, finish, **_):
+            self.begun += finish == "executing"
+            if self.begun == 2 and not killed.exists():
+                killed.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    with local_cluster(distributed, n_workers=2) as cluster, distributed.Client(cluster) as client:
+        client.register_plugin(KillAtSecondPart())
+        results = sweep(**arguments, scheduler=cluster.scheduler_address, out=out)
+    assert killed.exists()
+    xr.testing.assert_identical(results, sweep(**arguments))
+    xr.testing.assert_identical(results, sweep(**arguments, out=out))
 
 
-def test_a_lost_scheduler_is_named_and_the_sweep_resumes(distributed, tmp_path):
-    long = SMALL | {"student": list(range(1, 24, 2)), "size": 101, "examples": 20_000}
-    with local_cluster(distributed, n_workers=1, processes=False, protocol="tcp") as cluster:
-        address = cluster.scheduler_address
-        with pytest.raises(InputError, match="scheduler"):
-            sweep(**long, scheduler=address, progress=lambda _: cluster.close(), out=tmp_path)
-    xr.testing.assert_identical(sweep(**long, out=tmp_path), sweep(**long))
+def test_a_lost_scheduler_is_named(distributed):
+    with local_cluster(distributed, n_workers=0) as cluster, ThreadPoolExecutor() as thread:
+        waiting = thread.submit(sweep, **SMALL, scheduler=cluster.scheduler_address)
+        while len(cluster.scheduler.tasks) < 3 and not waiting.done():
+            time.sleep(0.01)
+        cluster.close()
+        with pytest.raises(InputError, match="scheduler gave up"):
+            waiting.result()
 
 
 @pytest.mark.usefixtures("distributed")

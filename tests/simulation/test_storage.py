@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 
 import numpy as np
@@ -21,7 +22,6 @@ from symbolic.errors import InputError
 
 SMALL = {"teacher": 1, "student": [3, "hebb"], "size": 21, "examples": 300, "runs": 40, "seed": 1}
 SMALL |= {"threads": 1, "ode": False}
-LONG = SMALL | {"student": list(range(1, 20, 2)), "size": 101, "examples": 20_000, "seed": None}
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -39,9 +39,11 @@ def contents(out):
     return {file: file.read_bytes() for file in out.rglob("*") if file.is_file()}
 
 
-def script(arguments, out, prelude=""):
-    call = f"import simulation; simulation.sweep(**{arguments!r}, out={str(out)!r})"
-    return [sys.executable, "-c", f"{prelude}\n{call}"]
+def script(prelude, arguments, out):
+    """A process that runs `prelude`, which may set `progress`, and then the sweep."""
+    call = f"simulation.sweep(**{arguments!r}, out={str(out)!r}, progress=progress)"
+    code = f"import simulation\nprogress = None\n{textwrap.dedent(prelude)}\n{call}"
+    return [sys.executable, "-c", code]
 
 
 def test_numpy_alone_opens_a_part(tmp_path):
@@ -78,17 +80,25 @@ def test_overlapping_parts_count_each_run_once(tmp_path):
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_a_stopped_process_resumes_to_the_same_numbers(name, tmp_path):
-    stop = signal.Signals[name]
-    # A test runner in the background passes on an ignored SIGINT.
-    prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    with subprocess.Popen(script(LONG, tmp_path, prelude), stderr=subprocess.DEVNULL) as process:
-        while not part_files(tmp_path) and process.poll() is None:
+    stop, arguments = signal.Signals[name], SMALL | {"student": [1, 3, 5, 7], "seed": None}
+    prelude = f"""
+        import pathlib, signal, time
+
+        # A test runner in the background passes on an ignored SIGINT.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        def progress(_):  # so that the sweep cannot outrun the signal
+            if len(list(pathlib.Path({str(tmp_path)!r}).glob("parts/*.npz"))) == 2:
+                time.sleep(600)
+    """
+    command = script(prelude, arguments, tmp_path)
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while len(part_files(tmp_path)) < 2 and process.poll() is None:
             time.sleep(0.005)
         process.send_signal(stop)
-    assert process.returncode == -stop
-    assert 0 < len(part_files(tmp_path)) < len(LONG["student"])
-    resumed = sweep(**LONG, out=tmp_path)
-    xr.testing.assert_identical(resumed, sweep(**LONG | {"seed": resumed.seed}))
+    assert (process.returncode, len(part_files(tmp_path))) == (-stop, 2)
+    resumed = sweep(**arguments, out=tmp_path)
+    xr.testing.assert_identical(resumed, sweep(**arguments | {"seed": resumed.seed}))
 
 
 def test_a_file_half_written_by_a_killed_process_is_ignored_and_removed(tmp_path):
@@ -105,7 +115,7 @@ def test_a_file_half_written_by_a_killed_process_is_ignored_and_removed(tmp_path
 def test_a_write_that_the_system_cuts_short_leaves_no_part(tmp_path):
     unbroken = sweep(**SMALL)  # also fills the compiler's cache, which the limit would hit first
     prelude = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))"
-    stopped = subprocess.run(script(SMALL, tmp_path, prelude), capture_output=True, text=True)
+    stopped = subprocess.run(script(prelude, SMALL, tmp_path), capture_output=True, text=True)
     assert "InputError: out must be a writable folder with free space" in stopped.stderr
     assert [file.name for file in contents(tmp_path)] == ["sweep.json"]
     xr.testing.assert_identical(sweep(**SMALL, out=tmp_path), unbroken)
