@@ -2,6 +2,7 @@
 
 import doctest
 import os
+import pkgutil
 import re
 import runpy
 import shlex
@@ -94,3 +95,10 @@ def test_links_and_claim_ids_exist(page):
     links = re.findall(r"\]\((?!https:)([\w./-]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
     assert set(re.findall(r"`((?:eq|fig)-\d[\w-]*)`", text)) <= {c.id for c in catalogue.claims()}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_named_functions_exist(page):
+    pattern = r"`((?:symbolic|numeric|simulation|verification)(?:\.(?!py\b)\w+)+)[`(]"
+    for name in re.findall(pattern, page.read_text("utf-8")):
+        assert pkgutil.resolve_name(name) is not None

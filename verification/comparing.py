@@ -1,14 +1,21 @@
 """Comparing a candidate with an independent route, and reporting the worst point."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
+
+import mpmath
 
 from symbolic.proof import Proof
 from verification.claim import Outcome
 
 Point = Mapping[str, Any]
+
+_WIDE = mpmath.MPContext()
+"""Finer than any tolerance, and with no underflow: two tiny values do not agree by being 0."""
+_WIDE.dps = 100
 
 
 def grid(**axes: Iterable[Any]) -> list[Point]:
@@ -24,7 +31,7 @@ def equal(
     for point in points:
         got, true = candidate(**point), reference(**point)
         if got != true:
-            return Outcome(False, f"At {_where(point)} it gives {got}; the true value is {true}.")
+            return Outcome(False, f"At {_where(point)} it gives {got}; the check finds {true}.")
     return Outcome(True, f"Equal at all {len(points):,} points.")
 
 
@@ -39,9 +46,9 @@ def close(
     """Agreement within absolute + relative·|reference| at every point. NaN never agrees."""
     measured = []
     for point in _some(points):
-        got, true = candidate(**point), reference(**point)
-        gap, allowed = float(abs(got - true)), absolute + relative * float(abs(true))
-        if math.isnan(gap) or math.isinf(allowed):
+        got, true = (_wide(side(**point)) for side in (candidate, reference))
+        gap, allowed = abs(got - true), absolute + relative * abs(true)
+        if not _WIDE.isfinite(gap):
             excess = math.inf
         else:
             excess = gap / allowed if allowed else math.inf if gap else 0.0
@@ -50,10 +57,10 @@ def close(
     if excess > 1:
         return Outcome(
             False,
-            f"At {_where(point)} it gives {_short(got)}; the true value is {_short(true)} "
-            f"(off by {gap:.2g}).",
+            f"At {_where(point)} it gives {_short(got)}; the check finds {_short(true)} "
+            f"(off by {_short(gap, 2)}).",
         )
-    worst = f"; the worst is off by {gap:.2g}, at {_where(point)}" if gap else ""
+    worst = f"; the worst is off by {_short(gap, 2)}, at {_where(point)}" if gap else ""
     return Outcome(True, f"Agrees at all {len(measured):,} points{worst}.")
 
 
@@ -61,7 +68,7 @@ def proved(proof: Proof) -> Outcome:
     for number, step in enumerate(proof.steps, 1):
         if not step.holds:
             return Outcome(False, f"Step {number} of the proof fails ({step.method}).", proof)
-    return Outcome(True, f"All {len(proof.steps)} steps of the proof check.", proof)
+    return Outcome(True, "Every step of the proof checks.", proof)
 
 
 def all_of(*outcomes: Outcome) -> Outcome:
@@ -80,6 +87,7 @@ def _some(points: Iterable[Point]) -> list[Point]:
 
 
 _SYMBOLS = {"teacher": "m_B", "student": "m", "overlap": "R", "phi": "φ", "size": "N", "alpha": "α"}
+_SYMBOLS |= {"h_hat": "ĥ", "b_hat": "b̂", "m1": "m₁", "m2": "m₂", "r0": "r₀"}
 
 
 def _where(point: Point) -> str:
@@ -93,6 +101,11 @@ def _is_inexact(value: object) -> bool:
     return isinstance(value, float) or hasattr(value, "_mpf_")
 
 
-def _short(value: Any) -> str:
-    number = complex(value)
-    return f"{number if number.imag else number.real:.6g}"
+def _wide(value: Any) -> Any:
+    return _WIDE.convert(value.item() if hasattr(value, "item") else value)
+
+
+def _short(value: Any, digits: int = 6) -> str:
+    number = _wide(value)
+    text: str = _WIDE.nstr(number if number.imag else number.real, digits, min_fixed=-4)
+    return re.sub(r"\.0(?!\d)", "", text).replace("j", "i")

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import mpmath
 import pytest
 
 from symbolic.proof import Proof, Step
@@ -53,7 +54,7 @@ def test_the_verdict_is_computed_and_compared_with_the_record(changes, verdict):
 @pytest.mark.parametrize(
     ("changes", "problem"),
     [
-        ({"printed": square}, "At n = 2 it gives 4; the true value is 3"),
+        ({"printed": square}, "At n = 2 it gives 4; the check finds 3"),
         ({"printed": square, "correction": Correction(V.FALSE, "", square)}, "correction fails"),
         ({"check": lambda *_: Outcome(True, "")}, "accepts a wrong variant: off by one"),
         ({"wrong": {}}, "No wrong variant"),
@@ -86,3 +87,8 @@ def test_one_failed_step_fails_the_proof():
     outcome = proved(Proof((Step("", "sign", True), Step("", "identity", False)), ()))
     assert not outcome.agrees
     assert "Step 2" in outcome.detail
+
+
+def test_values_below_the_range_of_float64_are_still_told_apart():
+    sides = [lambda factor=factor: factor * mpmath.mpf("1e-500") for factor in (1, 2)]
+    assert not close(*sides, [{}], relative=1e-3).agrees

@@ -80,6 +80,10 @@ def _the_printed_condition_excludes_a_resonance(settings: Settings) -> Outcome:
 @analysis(
     id="eq-14",
     title="Perfect learning needs a resonance",
+    headline=(
+        "Learning can be perfect exactly at the resonances $m = (2q+1)^2 m_B$. Proved here "
+        "in both directions."
+    ),
     position=14,
     statement=r"""$R = 1$ solves (10) exactly when, for some whole number $q \ge 0$,
 $$\sqrt{\frac{m}{m_{\mathbf B}}} = 2q + 1.$$ Otherwise a solution of (10) has $R < 1$.""",

@@ -71,6 +71,10 @@ def _table(settings: Settings) -> Iterable[Table]:
 @claim(
     id="eq-23-certified",
     title="The estimate (23) misses the true fixed point",
+    headline=(
+        "The estimate (23) of the residual error is rough: it lies outside rigorous "
+        "enclosures of the true root, at times by more than half."
+    ),
     section=Section.ANALYSIS,
     position=23.05,
     statement=r"""Equation (23) is the paper's value for the root $R^\star$ of (10), in a network of

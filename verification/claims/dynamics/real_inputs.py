@@ -162,6 +162,10 @@ def _two_errors(settings: Settings) -> Iterable[Table]:
 @statistical(
     id="generalization-error",
     title="The generalisation error as an angle",
+    headline=(
+        r"With a diluted teacher, $\arccos(R)/\pi$ is not the probability of a wrong label, "
+        "which can be far smaller."
+    ),
     section=Section.INTRODUCTION,
     position=3.2,
     statement=r"""The generalisation error is
@@ -241,6 +245,10 @@ def _drift(teacher: int, student: int, overlap: float, twice: int = 2, swap: boo
 @statistical(
     id="eq-8",
     title="The drift of the squared overlap",
+    headline=(
+        r"The equation of motion (8) agrees with learning steps measured on real $\pm1$ "
+        "inputs."
+    ),
     section=Section.ANALYSIS,
     position=8,
     statement=r"""Multiplying by $2R$ gives

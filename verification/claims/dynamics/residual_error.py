@@ -67,6 +67,7 @@ def _candidates(settings: Settings) -> list[Residual]:
 @numerical(
     id="unique-fixed-point",
     title="Equation (10) can have several roots",
+    headline=("Equation (10) can have three roots, and learning stops at the first."),
     position=14.4,
     statement=r"The paper speaks of the solution $R^\star$ of (10), as if there were only one.",
     verdict=Verdict.FALSE,

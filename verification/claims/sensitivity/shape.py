@@ -138,6 +138,10 @@ $$\sum_{s=0}^{(m+1)/2} a_s^{m+2}\,(1-2p)^{2s+1} < \sum_{s=0}^{(m-1)/2} a_s^m\,(1
 @theorem(
     id="ordering",
     title="The sensitivity grows with m",
+    headline=(
+        "A larger $m$ makes a harder teacher. The printed proof skips a step; the order is "
+        "proved here for every odd $m$."
+    ),
     position=33.4,
     statement=r"For $0 < p < 1/2$, $$d^{(m)}(p) < d^{(m+2)}(p).$$",
     verdict=Verdict.GAP,
