@@ -80,10 +80,8 @@ def _hebb(ledger: Floats) -> int:
 
 def _diluted(ledger: Floats) -> int:
     """Rule (6), with Υ of (7) as a sum of terms that each vanish at a resonance as v → 0."""
+    index = _mean_index(ledger) if number(ledger, _TOP) else every_lane(0)
     along, spread, field, noise = situation(ledger)
-    index = every_lane(0)
-    if number(ledger, _TOP):
-        index = _mean_index(ledger, along, at_least(spread, _LEAST_SPREAD), along * field + noise)
     # A level of the student's that equals the teacher's field to rounding is the same number.
     gap = (index + 0.5) * number(ledger, _SPACING) - field
     gap = where(abs(gap) < 1e-15 * field, 0, gap)
@@ -91,34 +89,41 @@ def _diluted(ledger: Floats) -> int:
 
 
 @inlined
-def _mean_index(ledger: Floats, along: Lanes, spread: Lanes, stability: Lanes) -> Lanes:
-    """The mean of k under the posterior of (5), where `stability` is |J| φ.
+def _mean_index(ledger: Floats) -> Lanes:
+    """The mean of k under the posterior of (5).
 
     Level k + 1 is more likely than level k by w_{k+1}/w_k × exp(slope − (k + 1) curvature).
     """
     top, spacing = number(ledger, _TOP), number(ledger, _SPACING)
     index, broad = every_lane(0), every_lane(1) < 0
     if top < _FEW_LEVELS:
-        scale = spacing * along / spread
-        slope, curvature = scale * stability, scale * (spacing * along)
+        along, spread, field, noise = situation(ledger)
+        scale = spacing * along / at_least(spread, _LEAST_SPREAD)
+        slope, curvature = scale * (along * field + noise), scale * (spacing * along)
         # Where no level is more than e⁶⁰⁰ times as likely as the first, nothing overflows.
         first = slope - 0.5 * curvature
-        broad = (curvature * top < 200) & (first * first <= 1200 * curvature)
+        narrow = (curvature * top > 200) | (first * first > 1200 * curvature)
+        if not which(narrow):
+            return _over_all_levels(ledger, slope, curvature)
+        broad = ~narrow & (curvature >= 0)
         if which(broad):
             index = _over_all_levels(ledger, slope, curvature)
-        if not which(~broad & (spread > 0)):
-            return index
+    along, spread, field, noise = situation(ledger)
     square = along * along + spread
-    place = along * stability / (square * spacing) - 0.5
-    return where(broad, index, _around_peak(place, square / spread, top, spacing))
+    place = along * (along * field + noise) / (square * spacing) - 0.5
+    return where(
+        broad, index, _around_peak(place, square / at_least(spread, _LEAST_SPREAD), top, spacing)
+    )
 
 
 @inlined
 def _over_all_levels(ledger: Floats, slope: Lanes, curvature: Lanes) -> Lanes:
     """By Horner's scheme, from the last level down."""
     top = int(number(ledger, _TOP))
-    ratio = bounded_exp(slope - top * curvature)
-    growth = bounded_exp(curvature) if top > 1 else every_lane(1)
+    if top == 1:
+        ratio = number(ledger, _WEIGHTS + 2) * bounded_exp(slope - curvature)
+        return ratio / (ratio + number(ledger, _WEIGHTS))
+    ratio, growth = bounded_exp(slope - top * curvature), bounded_exp(curvature)
     mass = every_lane(number(ledger, _WEIGHTS + 2 * top))
     moment = every_lane(number(ledger, _WEIGHTS + 2 * top + 1))
     for entry in range(_WEIGHTS + 2 * top - 2, _WEIGHTS - 2, -2):

@@ -102,7 +102,7 @@ def sample_drift(
 ) -> Floats:
     """N ΔR² over independent single steps (2). As N → ∞ its mean is the drift (8).
 
-    Each step starts from the student of `sample_stabilities`, with Q = 1.
+    The steps start from the student of `sample_stabilities`, with Q = 1, and meet the same inputs.
 
     >>> round(float(sample_drift(1, 1, 1001, 0.8, 100_000, seed=0).mean()), 1)
     0.4
@@ -123,7 +123,7 @@ def _single_steps(
     teacher, size = read_network(teacher, size)
     exact_overlap = unit_interval("overlap", overlap)
     samples = whole("samples", samples, 1, MAX_SAMPLES)
-    key = stream_key(read_seed(seed), "steps", teacher, size, float(exact_overlap), student)
+    key = stream_key(read_seed(seed), "steps", teacher, size, float(exact_overlap))
     group = new_group(teacher, student, size, key, range(LANES))
     if size <= max(group.dilution, 1):
         raise InputError(f"size must leave room beside the teacher; raise it above {size}")

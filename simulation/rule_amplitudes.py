@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 
 from numeric.rules import PHI, Q, R, Rule, V
 from simulation.compiling import callback, inlined
-from simulation.lanes import LANES, MASK, REALS, Floats, Lanes, call, load, sqrt, store, where
+from simulation.lanes import LANES, REALS, Floats, Lanes, call, load, sqrt, store, where
 from simulation.ledger import (
     HEBB_STEP,
     LAST_LENGTH,
@@ -61,33 +61,52 @@ def _erfc(x: Lanes) -> Lanes:
     return where(x < 0, 2 - tail, tail)
 
 
-# These four pass a NaN on, so that a rule that is undefined somewhere is not silently 0 there.
+# Truth is 1 or 0, and NaN where it is undefined. All of these pass a NaN on, so that a rule that is
+# undefined somewhere does not silently become 0 there.
 @inlined
-def _sign(x: Lanes) -> Lanes:
-    return where(x > 0, 1, where(x < 0, -1, x))
+def _compare(x: Lanes, y: Lanes, below: Lanes, equal: Lanes, above: Lanes) -> Lanes:
+    return where(x < y, below, where(x > y, above, where(x == y, equal, math.nan)))
 
 
 @inlined
-def _heaviside(x: Lanes, at_zero: Lanes) -> Lanes:
-    return where(x > 0, 1, where(x < 0, 0, x + at_zero))
+def _both(x: Lanes, y: Lanes) -> Lanes:
+    return where((x == 0) | (y == 0), 0, x * y)
+
+
+@inlined
+def _either(x: Lanes, y: Lanes) -> Lanes:
+    return where((x == 1) | (y == 1), 1, x + y)
+
+
+def _as_comparison(node: sympy.Basic) -> tuple[Any, ...] | None:
+    """The arguments of `_compare` for a function with a kink or a jump."""
+    match node, node.args:
+        case sympy.sign(), (x,):
+            return x, 0, -1, 0, 1
+        case sympy.Heaviside(), (x, at_zero):
+            return x, 0, 0, at_zero, 1
+        case sympy.Not(), (x,):
+            return x, 0, 0, 1, 0
+        case sympy.Lt() | sympy.Gt(), _:
+            return node.lts, node.gts, 1, 0, 0
+        case sympy.Le() | sympy.Ge(), _:
+            return node.lts, node.gts, 1, 1, 0
+    return None
 
 
 @inlined
 def _max(x: Lanes, y: Lanes) -> Lanes:
-    return where(x > y, x, where(x <= y, y, math.nan))
+    return _compare(x, y, y, x, x)
 
 
 @inlined
 def _min(x: Lanes, y: Lanes) -> Lanes:
-    return where(x < y, x, where(x >= y, y, math.nan))
+    return _compare(x, y, x, x, y)
 
 
-_UNARY = {sympy.exp: exp, sympy.erfc: _erfc, sympy.Abs: abs, sympy.sign: _sign}
-_UNARY |= {sympy.Not: operator.invert}
-_BINARY = {sympy.Add: operator.add, sympy.Mul: operator.mul, sympy.Heaviside: _heaviside}
-_BINARY |= {sympy.Max: _max, sympy.Min: _min, sympy.And: operator.and_, sympy.Or: operator.or_}
-_BINARY |= {sympy.Lt: operator.lt, sympy.Le: operator.le}
-_BINARY |= {sympy.Gt: operator.gt, sympy.Ge: operator.ge}
+_UNARY = {sympy.exp: exp, sympy.erfc: _erfc, sympy.Abs: abs}
+_FOLDED = {sympy.Add: operator.add, sympy.Mul: operator.mul, sympy.Max: _max, sympy.Min: _min}
+_FOLDED |= {sympy.And: _both, sympy.Or: _either}
 _C_LIBRARY = {"log", "erf", "sinh", "cosh", "tanh", "sin", "cos", "asin", "acos", "atan"}
 
 
@@ -108,13 +127,16 @@ class _Translator:
         if node.is_Piecewise:
             result = self.value(node.args[-1].expr)
             for case, condition in reversed(node.args[:-1]):
-                result = self._apply(where, self.value(condition), self.value(case), result)
+                truth, half, value = map(self.value, (condition, sympy.S.Half, case))
+                result = self._apply(_compare, truth, half, result, result, value)
             return result
+        if comparison := _as_comparison(node):
+            return self._apply(_compare, *map(self.value, sympy.Tuple(*comparison)))
         values = [self.value(argument) for argument in node.args]
         if node.func in _UNARY:
             return self._apply(_UNARY[node.func], *values)
-        if node.func in _BINARY:
-            return reduce(lambda x, y: self._apply(_BINARY[node.func], x, y), values)
+        if node.func in _FOLDED:
+            return reduce(lambda x, y: self._apply(_FOLDED[node.func], x, y), values)
         if node.func.__name__ in _C_LIBRARY:
             return self._lane_by_lane(node.func.__name__, *values)
         raise InputError(f"the rule's {shown(node)} cannot be compiled; write it more simply")
@@ -128,10 +150,9 @@ class _Translator:
         return power if exponent > 0 else self._apply(operator.truediv, x.type(1.0), power)
 
     def _apply(self, function: Callable[..., Any], *values: Any) -> Any:
-        kinds = [MASK if value.type.element == ir.IntType(1) else REALS for value in values]
         typing = self._context.typing_context
         callee = typing.resolve_value_type(function)
-        signature = typing.resolve_function_type(callee, tuple(kinds), {})
+        signature = typing.resolve_function_type(callee, (REALS,) * len(values), {})
         return self._context.get_function(callee, signature)(self._builder, values)
 
     def _lane_by_lane(self, name: str, *values: Any) -> Any:

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from numeric.students import Student, StudentLike, read_student
 from simulation import amplitudes, kernel
-from simulation.groups import MAX_STUDENT, new_group, read_network, read_seed, unblocked
-from simulation.lanes import LANES, Floats
+from simulation.groups import MAX_STUDENT, Teacher, new_group, read_network, read_seed, unblocked
+from simulation.lanes import LANES, Floats, Words
 from simulation.ledger import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
 from simulation.random_bits import stream_key
 from simulation.threads import Watch, read_threads, share_out
@@ -18,6 +19,7 @@ from symbolic.arguments import Real, shown, whole
 from symbolic.errors import AccuracyError, InputError
 
 MAX_EXAMPLES = 10**15
+MAX_CHECKPOINTS = 10**6
 MAX_RUN_INDEX = 10**15
 MAX_TEST_INPUTS = 10**9
 MAX_RESULT_VALUES = 500_000_000
@@ -80,7 +82,7 @@ def learn(
     _check_runs(runs, kernel.MEASUREMENTS * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
     workers = min(len(runs), read_threads(threads))
-    key = stream_key(read_seed(seed), teacher, getattr(rule, "expression", rule), size)
+    key = run_key(teacher, rule, size, read_seed(seed))
     amplitudes.amplitude_address(rule)  # compiled here, once, and not by each thread
 
     records = np.empty((len(runs), kernel.MEASUREMENTS, len(counts)))
@@ -105,17 +107,25 @@ def learn(
     )
 
 
+def run_key(teacher: Teacher, student: Student, size: int, seed: int) -> Words:
+    """What the streams of these runs grow from. A rule counts by its formula, not by its name."""
+    return stream_key(seed, teacher, getattr(student, "expression", student), size)
+
+
 def _read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:
-    given = np.atleast_1d(np.asarray(checkpoints))
-    if given.dtype.kind not in "iu":
-        given = np.array([whole("checkpoints", count, 1, MAX_EXAMPLES) for count in given.tolist()])
-    in_range = given.ndim == 1 and len(given) and given[0] >= 1 and given[-1] <= MAX_EXAMPLES
-    if not in_range or (given[1:] <= given[:-1]).any():
+    given: Any = (
+        checkpoints
+        if np.iterable(checkpoints) and not isinstance(checkpoints, str)
+        else [checkpoints]
+    )
+    if not 1 <= len(given) <= MAX_CHECKPOINTS:
         raise InputError(
-            f"checkpoints must be increasing counts of examples from 1 to {MAX_EXAMPLES:,}, "
-            f"such as [100, 1000]; got {shown(checkpoints)}"
+            f"checkpoints must number from 1 to {MAX_CHECKPOINTS:,}; got {len(given):,}"
         )
-    return given.astype(np.int64)
+    counts = np.array([whole("checkpoints", count, 1, MAX_EXAMPLES) for count in given], np.int64)
+    if (np.diff(counts) <= 0).any():
+        raise InputError(f"checkpoints must increase, as in [100, 1000]; got {shown(checkpoints)}")
+    return counts
 
 
 def _check_runs(runs: range, values_each: int) -> None:

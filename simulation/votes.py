@@ -37,9 +37,7 @@ _FLOOR = -300
 def present(group: Group) -> None:
     """Show each run a fresh example, and enter its two fields in the ledger."""
     draw(group.streams, group.inputs, group.toggles)
-    last_block = load(group.last_block, 0)
-    for lane in range(len(group.votes)):
-        group.ledger[STUDENT_FIELD, lane] = _recount(group, lane, last_block)
+    _recount(group)
     enter_teacher_fields(group, group.inputs, 0, 1)
 
 
@@ -56,20 +54,31 @@ def enter_teacher_fields(group: Group, inputs: Words, first: int, step: int) -> 
 
 
 @inlined
-def _recount(group: Group, lane: int, last_block: Lanes) -> float:
-    """Apply the pending update, turn the votes to the new input, and return their sum W·S."""
-    votes, pending, signs = group.votes[lane], group.ledger[PENDING, lane], group.signs
-    last, field = len(votes) - 1, every_lane(-0.0)
-    for word in range(last >> 3):
-        toggles = group.toggles[word, lane]
-        for block in range(8 * word, 8 * word + 8):
+def _recount(group: Group) -> None:
+    """Apply the pending updates, turn the votes to the new inputs, and enter their sums W·S.
+
+    The last word has its own loop over the runs, which stays tight because small N has no other.
+    """
+    ledger, signs, last_block = group.ledger, group.signs, load(group.last_block, 0)
+    runs, last = len(group.votes), group.votes.shape[1] - 1
+    last_word = group.toggles[last >> 3]
+    for lane in range(runs):
+        votes, pending, toggles = group.votes[lane], ledger[PENDING, lane], last_word[lane]
+        field = _turn(
+            votes, last, pending * last_block, signs, toggles >> np.uint64(8 * (last & 7))
+        )
+        for block in range(last & -8, last):
             field += _turn(votes, block, pending, signs, toggles)
             toggles >>= np.uint64(8)
-    toggles = group.toggles[np.uint64(last >> 3), lane]
-    for block in range(last & -8, last):
-        field += _turn(votes, block, pending, signs, toggles)
-        toggles >>= np.uint64(8)
-    return float(total(field + _turn(votes, last, pending * last_block, signs, toggles)))
+        ledger[STUDENT_FIELD, lane] = total(field)
+    for lane in range(runs if last >> 3 else 0):
+        votes, pending, field = group.votes[lane], ledger[PENDING, lane], every_lane(0)
+        for word in range(last >> 3):
+            toggles = group.toggles[word, lane]
+            for block in range(8 * word, 8 * word + 8):
+                field += _turn(votes, block, pending, signs, toggles)
+                toggles >>= np.uint64(8)
+        ledger[STUDENT_FIELD, lane] += total(field)
 
 
 @inlined

@@ -1,0 +1,126 @@
+"""The simulator against `baselines/simulate.c`, in CPU time per example on one core.
+
+    python benchmarks/simulator.py
+
+Each figure is the best of several tries, ours and the baseline's taking turns. Ours is a whole call
+of `simulation.learn`, set-up included. The last table is in wall time, so it needs idle cores.
+"""
+
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import sympy
+from rich.console import Console
+from rich.table import Table
+
+from numeric import PHI, Q, R, Rule, V
+from simulation import learn
+from simulation.threads import read_threads
+
+SOURCE = Path(__file__).parent / "baselines" / "simulate.c"
+TRIES = 5
+RUNS = 50
+EXAMPLES = {51: 16_000, 201: 8000, 1001: 4000, 10_001: 1000}
+STUDENTS = [1, 3, 9, 13, 27, 51, 201, 1001, "inf", "hebb"]
+
+_X = R * PHI / sympy.sqrt(2 * V)
+_LIMIT = sympy.sqrt(2 * Q * V / sympy.pi) / R * sympy.exp(-(_X**2)) / sympy.erfc(-_X)
+RULES = [
+    ("perceptron", "hebb"),
+    ("adatron", "hebb"),
+    (Rule(sympy.sqrt(Q) / R * (1 - R * PHI), name="m = 1, written out"), 1),
+    (Rule(_LIMIT, name="m = ∞, written out"), "inf"),
+    (Rule(sympy.sqrt(Q) / (1 + sympy.exp(4 * PHI)), name="logistic"), 13),
+    (Rule(sympy.sqrt(Q) * (1 - sympy.tanh(2 * PHI)), name="tanh"), 13),
+]
+
+
+def ours(student, size, runs, *, teacher=1, threads=1, length=1, clock=time.process_time):
+    """Nanoseconds per example."""
+    examples = length * EXAMPLES[size]
+    start = clock()
+    learn(teacher, student, size, [examples], range(runs), 0, threads=threads)
+    return 1e9 * (clock() - start) / examples / runs
+
+
+def baseline(program, student, size):
+    """Nanoseconds per example. Its runs follow one another, so a few are as good as fifty."""
+    m = student if isinstance(student, int) else 13
+    arguments = (size, m, 1, EXAMPLES[size], 4 if size == 51 else 1)
+    return float(subprocess.check_output([program, *map(str, arguments)]).split()[0])
+
+
+def best(*timers):
+    return map(min, zip(*([timer() for timer in timers] for _ in range(TRIES)), strict=True))
+
+
+def against_baseline(program, student, size):
+    c, many, one = best(
+        lambda: baseline(program, student, size),
+        lambda: ours(student, size, RUNS),
+        lambda: ours(student, size, 1, length=8),
+    )
+    return size, student, c, many, c / many, one, c / one
+
+
+def against_built_in(rule, built_in):
+    written, built = best(lambda: ours(rule, 51, RUNS), lambda: ours(built_in, 51, RUNS))
+    return rule, built_in, written, built, written / built
+
+
+def sphere_teacher(size):
+    sphere, diluted = best(
+        lambda: ours("inf", size, RUNS, teacher="inf"), lambda: ours("inf", size, RUNS)
+    )
+    return size, sphere, diluted, sphere / diluted
+
+
+def thread_scaling(size, threads):
+    one, many = best(
+        lambda: ours(13, size, RUNS, length=4, clock=time.perf_counter),
+        lambda: ours(13, size, RUNS, length=4, clock=time.perf_counter, threads=threads),
+    )
+    return size, threads, one, many, one / many
+
+
+def show(title, columns, rows):
+    table = Table(*columns, title=title)
+    for row in rows:
+        table.add_row(*(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row))
+    Console().print(table)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        program = str(Path(folder) / "simulate")
+        flags = ["-O3", "-march=native", "-ffast-math"]
+        subprocess.run(["cc", *flags, SOURCE, "-o", program, "-lm"], check=True)
+        for size in EXAMPLES:
+            students = STUDENTS if size == 51 else [1, 13, 1001, "inf"]
+            show(
+                f"Against C at N = {size:,} (ns per example)",
+                ["size", "student", "C", f"{RUNS} runs", "speed-up", "1 run", "speed-up"],
+                (against_baseline(program, student, size) for student in students),
+            )
+    show(
+        "A user's rule at N = 51 (ns per example)",
+        ["rule", "built-in", "rule's time", "built-in's time", "ratio"],
+        (against_built_in(*pair) for pair in RULES),
+    )
+    show(
+        "The teacher from the sphere (ns per example)",
+        ["size", "sphere", "m_B = 1", "ratio"],
+        map(sphere_teacher, (51, 1001)),
+    )
+    cores = sorted({2, read_threads(None)} - {1})
+    show(
+        "Threads (ns of wall time per example)",
+        ["size", "threads", "one", "all", "speed-up"],
+        (thread_scaling(size, threads) for size in (51, 1001) for threads in cores),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""The cache of compiled code, tried on a copy of the package in fresh processes."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import simulation
+
+SCRIPT = """
+import simulation
+from simulation.amplitudes import _amplitude
+print(simulation.upsilon(1, 0.5, 1), _amplitude("diluted").cache_hits)
+"""
+
+
+@pytest.fixture
+def package(tmp_path):
+    source = Path(simulation.__file__).parent
+    return shutil.copytree(source, tmp_path / "simulation", ignore=shutil.ignore_patterns("__py*"))
+
+
+def upsilon_and_cache_hits(package):
+    # A home beneath a plain file cannot be written even by root, who ignores permissions.
+    nowhere = str(package / "py.typed" / "home")
+    environment = os.environ | {"HOME": nowhere, "XDG_CACHE_HOME": nowhere, "NUMBA_CACHE_DIR": ""}
+    command = [sys.executable, "-c", SCRIPT]
+    return subprocess.check_output(command, cwd=package.parent, env=environment, text=True).split()
+
+
+def test_the_cache_is_used_until_another_file_changes(package):
+    assert upsilon_and_cache_hits(package) == ["0.5", "0"]
+    assert upsilon_and_cache_hits(package) == ["0.5", "1"]
+    ledger = package / "ledger.py"
+    ledger.write_bytes(ledger.read_bytes().replace(b"-crosswise, crosswise", b"0, 0"))
+    assert upsilon_and_cache_hits(package) == ["1.0", "0"]
+
+
+def test_a_read_only_install_with_a_read_only_home_works(package):
+    (package / "__pycache__").touch()
+    assert upsilon_and_cache_hits(package) == ["0.5", "0"]
