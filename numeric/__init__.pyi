@@ -5,12 +5,12 @@ from . import rule_theory as rule_theory
 from .certified import Enclosure as Enclosure
 from .curves import Curve as Curve
 from .curves import curve as curve
+from .estimates import estimated_error as estimated_error
 from .estimates import estimated_integral as estimated_integral
 from .fixed_points import FixedPoint as FixedPoint
 from .fixed_points import fixed_point as fixed_point
 from .generalization import disagreement as disagreement
 from .generalization import error as error
-from .generalization import estimated_error as estimated_error
 from .generalization import sensitivity_limit as sensitivity_limit
 from .integrals import drift as drift
 from .integrals import integral as integral

@@ -62,10 +62,16 @@ class _Window(NamedTuple):
 @contextmanager
 def planned(product: Product, variance: Exact, bits: int) -> Iterator["Average"]:
     """The average of `product` where 1 − R² = `variance`, ready to be priced or evaluated."""
-    precision = bits + size_in_bits(1 / variance) + ROUNDING_BITS
     in_a_tail = product.spherical_factors and product.teacher != "inf"
+    precision = _precision(product, variance, bits)
     with arithmetic_for_tails(variance if in_a_tail else 1, precision) as ar:
         yield Average(ar, product, variance, bits)
+
+
+def _precision(product: Product, variance: Exact, bits: int) -> int:
+    """Nodes need more bits to resolve a width of v, unless they all lie next to φ = 0."""
+    at_zero = product.spherical_factors and product.teacher == "inf"
+    return bits + ROUNDING_BITS + (0 if at_zero else size_in_bits(1 / variance))
 
 
 def refuse_if_slow(seconds: float) -> None:
@@ -82,7 +88,7 @@ class Average:
     def __init__(self, ar: Arithmetic, product: Product, variance: Exact, bits: int) -> None:
         self.ar, self.product, self.bits = ar, product, bits
         self.variance, self.overlap = ar.number(variance), ar.sqrt(ar.number(1 - variance))
-        self.width = ar.sqrt(self.variance)
+        self.width, self.precision = ar.sqrt(self.variance), _precision(product, variance, bits)
         # The margin covers the factors of the integrand that are not exponentials.
         self.depth = bits * math.log(2) + math.log(bits) + 5
         self.laws = {
@@ -100,9 +106,13 @@ class Average:
     def value(self, *, confirm: bool = True) -> Number:
         """The average. Unconfirmed, it costs half as much and trusts the planned steps."""
         refuse_if_slow(self.seconds)
-        tolerance = self.scale / (len(self.rules) + 1 << self.bits) if confirm else None
-        integrals = (rule.integrate(self._integrand, tolerance) for rule in self.rules)
-        return sum(map(self._closed_form, self.straight)) + sum(integrals)
+        tolerance = self.scale / ((len(self.rules) + 1) << self.bits)
+        return sum(map(self._closed_form, self.straight)) + sum(
+            rule.first_sum(self._integrand)
+            if isinstance(rule, Trapezoid) and not confirm
+            else rule.integrate(self._integrand, tolerance)
+            for rule in self.rules
+        )
 
     def _integrand(self, start: Number, step: Number, count: int) -> list[Number]:
         teacher, first, second = self.product.teacher, self.product.first, self.product.second
@@ -139,7 +149,9 @@ class Average:
         if not isinstance(teacher, Diluted):
             end = reach * self.width if factors else self.ar.number(reach)
             whole = _Window(-reach * self.width, end, [_Bump(0, 0 * end, self.depth)])
-            return self.width ** (factors + bool(factors)), [whole]
+            # Each Υ(m = ∞), the teacher's too, brings a factor √v, and so does a narrow window.
+            powers = factors and factors + 1 + (self.product.second is None)
+            return self.width**powers, [whole]
 
         # Each factor Υ(m = ∞) falls like exp(−R²φ²/2v), which pulls the bumps towards φ = 0.
         pull = factors * self.overlap**2
@@ -226,7 +238,7 @@ class Average:
 
     def _node_seconds(self) -> tuple[float, float]:
         """The rough cost of a node on a uniform grid, and of one that stands alone."""
-        size = (self.bits - 2 * math.log2(max(float(self.width), 1e-300))) / 1000
+        size = self.precision / 1000
         product = 0.2e-6 * (1 + size**1.7 / 2)
         products = sum(
             15 + 4 * min(2 * law.reach, law.top) if isinstance(law, Diluted) else 300 + 1000 * size

@@ -121,7 +121,9 @@ class _Mixture:
         level, height, upward, downward = self._centre(k - k % (int(self.spread) or 1))
         distance = phi - self.overlap * level
         exponent = self.rate * distance
-        (higher, above), (lower, below) = upward(exponent), downward(-exponent)
+        # Each series takes the factor exp(−curvature) inside its exponential: apart, both are huge.
+        higher, above = upward(exponent - self.curvature)
+        lower, below = downward(-exponent - self.curvature)
         total = 1 + higher + lower
         return level - field + 2 * (above - below) / (total * self.root), distance, height * total
 
@@ -138,11 +140,11 @@ class _Mixture:
         return self.centres[k]
 
     def _series(self, index: int, levels: int) -> "_Series":
-        """c_j = exp(−curvature · j²) C(m, index − j)/C(m, index), for j from 1 to `levels`."""
+        """c_j = exp(−curvature · j(j−1)) C(m, index − j)/C(m, index), for j from 1 to `levels`."""
         coefficients, binomial = [], arb(1)
         for j in range(1, min(levels, self.terms + 2) + 1):
             binomial = binomial * (index - j + 1) / (self.m - index + j)
-            coefficients.append(binomial * (-self.curvature * j * j).exp())
+            coefficients.append(binomial * (-self.curvature * j * (j - 1)).exp())
         return _Series(coefficients, complete=len(coefficients) == levels)
 
 

@@ -23,6 +23,9 @@ from numeric.precision import bits_for, fast_arithmetic, magnitude, size_in_bits
 from symbolic.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.errors import AccuracyError, InputError
 
+_CLOSEST, _CLOSEST_FOR_INF = 1e-50, 1e-9
+"""The least 1 − R², other than 0, at which an average is certified."""
+
 _precision_lock = threading.Lock()
 
 
@@ -107,11 +110,13 @@ def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
         if product.teacher == "inf" and not product.spherical_factors:
             raise InputError("overlap must be below 1 to certify an average for the teacher inf")
         return _tighten(lambda _: average_ball(product, overlap, arb(0)), digits, bits + 64)
-    if product.spherical_factors and product.teacher != "inf" and variance * product.teacher < 1e-9:
+    closest = _CLOSEST
+    if product.spherical_factors and product.teacher != "inf":
         # The peak is where two steep exponentials balance, which balls see only at close range.
+        closest = _CLOSEST_FOR_INF / product.teacher
+    if variance < closest:
         raise InputError(
-            "overlap is too close to 1 to certify with the student inf; "
-            "keep (1 − overlap²) × teacher above 1e-9"
+            f"overlap is too close to 1 to certify; keep 1 − overlap² above {closest:.2g}"
         )
     size = magnitude(integrals.average(product, overlap, 1))
     # A product with Υ(m = ∞) is small because its integrand is. Any other has cancelled.
@@ -126,7 +131,8 @@ def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
 
 def _seconds(product: Product, variance: Fraction, bits: int) -> float:
     with planned(product, variance, bits) as plan:
-        return 10 * plan.seconds
+        # Arb integrates numerically even where the other route has a closed form.
+        return 10 * plan.seconds + len(plan.straight) * (plan.precision / 500) ** 2
 
 
 def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Enclosure:

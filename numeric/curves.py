@@ -77,7 +77,7 @@ def _solve(teacher: Dilution, student: Dilution, alpha: Floats) -> Floats:
     """ln(1 − R²) at each α."""
     rate = drift_profile(teacher, student).rate
     times, places = np.unique(np.append(_LINEAR_UNTIL, alpha), return_inverse=True)
-    log_variance = -rate(0) * times
+    log_variance: Floats = -rate(0) * times
     later = times >= _LINEAR_UNTIL
     if later.sum() > 1:
         solution, report = odeint(

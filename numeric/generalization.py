@@ -1,4 +1,4 @@
-"""How often student and teacher differ at a given overlap, and the paper's closed forms for it."""
+"""How often student and teacher differ at a given overlap."""
 
 import math
 
@@ -15,7 +15,7 @@ from numeric.precision import (
     size_in_bits,
     wide_arithmetic,
 )
-from symbolic.arguments import Real, exact, significant_digits, unit_interval
+from symbolic.arguments import Real, significant_digits, unit_interval
 
 
 def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -50,17 +50,6 @@ def sensitivity_limit(p: Real, *, digits: Real = 30) -> mpmath.mpf:
     """
     p = unit_interval("p", p)
     return _angle(p, significant_digits(digits), half_turns=2)
-
-
-def estimated_error(teacher: Real, student: Real, *, digits: Real = 30) -> mpmath.mpf:
-    """The paper's estimate of the residual error: arccos(R*)/π, with R* of eq. (23) as printed.
-
-    >>> mpmath.nstr(estimated_error(1, 3), 10)
-    '0.1272852051'
-    """
-    digits = significant_digits(digits)
-    variance = 1 - symbolic.estimated_overlap(teacher, student) ** 2
-    return error_at(exact("variance", variance.evalf(digits + 10, strict=True)), digits)
 
 
 def error_at(variance: Exact, digits: int) -> mpmath.mpf:

@@ -75,8 +75,10 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
         return mpmath.mpf(0)
 
     def evaluate(bits: int) -> tuple[Number, Number]:
-        # The average is within O(√v) of its limit, so this v stands for R = 1 to all the bits.
-        variance = 1 - overlap**2 or Fraction(1, 1 << (2 * bits + 64))
+        variance = 1 - overlap**2
+        if not product.spherical_factors:
+            # The average is within O(√v) of its limit, so from here on R is 1 to all the bits.
+            variance = max(variance, Fraction(1, 1 << (2 * bits + 64)))
         with planned(product, variance, bits) as plan:
             return plan.value(), plan.scale
 

@@ -63,10 +63,13 @@ def wide_arithmetic(bits: int) -> Iterator[Arithmetic]:
     def number(exact: Rational) -> Number:
         return context.fdiv(int(exact.numerator), int(exact.denominator))
 
+    def exp(x: Number) -> Number:
+        # mpmath raises e to a huge whole number by squaring, which can take minutes.
+        doublings = int(x / context.ln2) if abs(x) > 1e9 else 0
+        return context.ldexp(context.exp(x - doublings * context.ln2), doublings)
+
     with context.workprec(bits), gmpy2.context():  # mpmath makes some choices in gmpy2 floats
-        yield Arithmetic(
-            number, context.exp, context.sqrt, context.erfc, context.atan2, +context.pi
-        )
+        yield Arithmetic(number, exp, context.sqrt, context.erfc, context.atan2, +context.pi)
 
 
 def arithmetic_for_tails(variance: Exact, bits: int) -> AbstractContextManager[Arithmetic]:

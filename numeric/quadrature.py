@@ -23,12 +23,12 @@ class Trapezoid:
     end: Number
     nodes: int
 
-    def integrate(self, integrand: Integrand, tolerance: Number | None) -> Number:
-        """Without a `tolerance`, the first sum is returned unconfirmed, at half the cost."""
+    def first_sum(self, integrand: Integrand) -> Number:
+        return _grid_sum(integrand, self.start, (self.end - self.start) / self.nodes, self.nodes)
+
+    def integrate(self, integrand: Integrand, tolerance: Number) -> Number:
         nodes, step = self.nodes, (self.end - self.start) / self.nodes
-        total = _grid_sum(integrand, self.start, step, nodes)
-        if tolerance is None:
-            return total
+        total = self.first_sum(integrand)
         for _ in range(4):
             between = _grid_sum(integrand, self.start + step / 2, step, nodes)
             if abs(between - total) <= tolerance:
@@ -46,9 +46,9 @@ class TanhSinh:
     depth: float
     """Nodes come within exp(−depth) of the ends of a piece, relative to its length."""
 
-    def integrate(self, integrand: Integrand, tolerance: Number | None) -> Number:
+    def integrate(self, integrand: Integrand, tolerance: Number) -> Number:
         zero = self.ar.number(0)
-        allowed = (tolerance or self.ar.exp(-self.depth)) / len(self.cuts)
+        allowed = tolerance / len(self.cuts)
         unsettled = dict.fromkeys(pairwise(self.cuts), zero)
         settled = zero
         for halvings in range(_MAX_HALVINGS):

@@ -35,6 +35,14 @@ def test_disagreement_tends_to_the_error_as_one_over_the_dilution():
     assert near / nearer == pytest.approx(10, rel=1e-3)
 
 
+def test_estimated_integral_by_hand():
+    """One bit and m = 3: δ* = 1/√3 − 1."""
+    with mpmath.workdps(120):
+        expected = 1 - mpmath.mpf("0.81") * (1 - (1 / mpmath.sqrt(3) - 1) ** 2)
+    assert_digits(numeric.estimated_integral(1, 3, 3, "0.9", digits=100), expected, 100)
+    assert numeric.estimated_integral(1, 9, 3, 1) == 0
+
+
 def test_the_ends_are_exact():
     assert [numeric.error(overlap) for overlap in (0, 1)] == [0.5, 0]
     assert [numeric.disagreement(7, overlap) for overlap in (0, 1)] == [0.5, 0]

@@ -58,7 +58,7 @@ def test_integral_against_arb(teacher, m1, m2, overlap):
         ((1, "inf", "inf", "0.9999999"), 10),  # about 10^(−700,000)
         (("inf", "inf", "inf", NEARLY_ONE), 15),
         (("inf", 3, "inf", "0.999999"), 10),
-        (("inf", 3, 1, "0.999999"), 10),
+        (("inf", 3, 1, NEARLY_ONE), 10),
         ((101, 10_001, 51, "0.99"), 10),
     ],
 )
