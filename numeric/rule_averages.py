@@ -164,11 +164,12 @@ def _with_tails(
     """
     precision = fields.precision
     q = precision.function("exp")(precision.number(log_q))
-    largest = precision.number(1)
+    if not 0 < q < math.inf:
+        raise Unresolved("has driven Q out of range", 0, 0)
+    given, largest = {R: fields.overlap, V: fields.variance, Q: q}, precision.number(1)
 
     def on_fields(expression: sympy.Expr) -> Integrand:
         evaluate = evaluator(expression, precision)
-        given = {R: fields.overlap, V: fields.variance, Q: q}
         return lambda term, x: evaluate(given | {PHI: fields.phi(term, x)})
 
     def integrand(term: NDArray[np.intp], x: Numbers) -> Numbers:
@@ -188,6 +189,8 @@ def _with_tails(
         values, sizes = integrate(integrand, Panels.between(edges), digits, blur, precision)
         if sizes[1]:
             needed = least_depth + float(gmpy2.log(largest**2 / sizes[1]))
+        elif rule.relative_step.xreplace({key: _exactly(x) for key, x in given.items()}) == 0:
+            needed = 0
         else:
             needed = float(_LARGEST_FIELD / fields.spread) ** 2 / 2
         if needed <= depth:
@@ -209,6 +212,10 @@ def _levels(teacher: int, precision: Precision) -> tuple[Numbers, Numbers, NDArr
     levels = precision.number(np.arange(1.0, teacher + 1, 2)) / precision.number(teacher) ** 0.5
     logs = np.array([float(gmpy2.log(weight)) for weight in weights])
     return levels, precision.number(np.array(weights)), logs
+
+
+def _exactly(x: Numbers) -> sympy.Rational:
+    return sympy.Rational(*map(int, x.as_integer_ratio()))
 
 
 def _bits_below_one(x: gmpy2.mpq) -> int:

@@ -18,8 +18,8 @@ from symbolic.errors import AccuracyError, InputError
 MIN_ALPHA = 1e-30
 """The least α, other than 0."""
 
-MAX_EVALUATIONS = 10_000
-"""Of the right-hand side, for one curve."""
+_PATIENCE, _LEAST_ADVANCE = 500, 0.02
+"""In so many evaluations ln α must advance by this much, or the solver is taken to be stuck."""
 
 _TOLERANCE = 1e-9
 _NUDGE = 1e-6
@@ -29,17 +29,15 @@ _DEEPEST = 70.0
 """Beyond this artanh R, where the error is 1e-30, the rate must have settled to a constant."""
 
 
-def rule_curve(teacher: Dilution, rule: Rule, alpha: Floats, *, size: int | None = None) -> Curve:
+def rule_curve(teacher: Dilution, rule: Rule, alpha: Floats) -> Curve:
     """The solution that starts as a simulation does, from J = 0 and one step with F = 1.
 
-    That is α = Q = 1/N and R² = ⟨|b|⟩²/N. Without a `size` N, the curve is the limit N → ∞, and a
-    rule for which that does not exist is refused. `error` has a relative accuracy near 1e-7.
+    That is α = Q = 1/N and R² = ⟨|b|⟩²/N. The curve is the limit N → ∞, and a rule for which that
+    does not exist is refused. `error` has a relative accuracy near 1e-7.
     """
     times, places = np.unique(alpha, return_inverse=True)
     y, later = np.zeros_like(times), times > 0
-    if later.any() and size:
-        y[later] = _solve(teacher, rule, times[later], size)
-    elif later.any():
+    if later.any():
         y[later] = _solve_limit(teacher, rule, times[later])
     y = y[places].reshape(alpha.shape)
     near = np.minimum(abs(y), _DEEPEST)
@@ -73,13 +71,18 @@ def _solve(
     teacher: Dilution, rule: Rule, times: Floats, size: float, tolerance: float = _TOLERANCE
 ) -> Floats:
     """artanh R at each α. Time is ln α, since curves are power laws at both ends."""
-    start, evaluations = -math.log(size), 0
+    start = -math.log(size)
+    milestone, evaluations = start, 0
     first_overlap = math.sqrt(float(hebb_drift(teacher, Fraction(1), 17)) / (size + 1))
     state = [math.atanh(first_overlap), start][: 1 if rule.scale_free else 2]
 
     def slope(log_alpha: float, state: Floats) -> Floats:
-        nonlocal evaluations
-        if (evaluations := evaluations + 1) > MAX_EVALUATIONS or not np.isfinite(state).all():
+        nonlocal milestone, evaluations
+        if (evaluations := evaluations + 1) % _PATIENCE == 0:
+            if log_alpha < milestone + _LEAST_ADVANCE:
+                raise stuck(log_alpha, state)
+            milestone = log_alpha
+        if not np.isfinite(state).all():
             raise stuck(log_alpha, state)
         y = np.clip(state[0], -_DEEPEST, _DEEPEST)
         rate, scale, growth = flow(teacher, rule, y, *state[1:])
@@ -116,7 +119,7 @@ def _solve(
         max_step=4,
         dense_output=True,
     )
-    if not solution.success:
+    if not solution.success or solution.sol is None:
         raise stuck(solution.t[-1], solution.y[:, -1])
     last, *log_q = solution.y[:, -1]
     if abs(last) > _DEEPEST:

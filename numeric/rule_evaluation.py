@@ -23,6 +23,7 @@ Numbers = Any
 
 _ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "asin", "acos", "atan")
 _SPECIAL = ("erf", "erfc")
+_NOT_SMOOTH = (sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Max, sympy.Min, sympy.Piecewise)
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,9 @@ def _by_arb(name: str, bits: int, x: Numbers) -> Numbers:
     """MPFR's error functions take ten to a hundred times as long as Arb's."""
     if not gmpy2.is_finite(x):
         return getattr(gmpy2, name)(x)
+    mantissa, exponent = x.as_mantissa_exp()
     with flint.ctx.workprec(bits + 32):
-        return midpoint(getattr(flint.arb(tuple(map(int, x.as_mantissa_exp()))), name)())
+        return midpoint(getattr(flint.arb((int(mantissa), int(exponent))), name)())
 
 
 @lru_cache(maxsize=256)
@@ -97,14 +99,14 @@ def evaluator(
 def switches(expression: sympy.Expr) -> tuple[sympy.Expr, ...]:
     """Functions of φ whose zeros mark the kinks and jumps of `expression`."""
     found = []
-    for node in sympy.preorder_traversal(expression):
+    for node in sympy.postorder_traversal(expression):
         if isinstance(node, sympy.Abs | sympy.sign | sympy.Heaviside):
             found.append(node.args[0])
         elif isinstance(node, sympy.Max | sympy.Min | sympy.core.relational.Relational):
             found += [left - right for left, right in combinations(node.args, 2)]
-    # A polynomial turns between two close zeros, so a grid that misses both still finds that.
-    found += [switch.diff(PHI) for switch in found if switch.is_polynomial(PHI)]
-    return tuple(dict.fromkeys(switch for switch in found if switch.has(PHI)))
+    # A switch turns or has a kink between two close zeros. Finding that first exposes them both.
+    turns = [switch.diff(PHI) for switch in found if not switch.has(*_NOT_SMOOTH)]
+    return tuple(dict.fromkeys(switch for switch in turns + found if switch.has(PHI)))
 
 
 def _operation(node: sympy.Basic, precision: Precision) -> Callable[..., Numbers]:
@@ -119,27 +121,31 @@ def _operation(node: sympy.Basic, precision: Precision) -> Callable[..., Numbers
     return _OTHERS[name]
 
 
+def _where(condition: Numbers, then: Numbers, otherwise: Numbers) -> Numbers:
+    return np.where(condition, then, otherwise)[()]
+
+
 def _step(x: Numbers, at_zero: Numbers) -> Numbers:
     zero = 0 * at_zero
-    return np.where(x > 0, zero + 1, np.where(x < 0, zero, at_zero + 0 * x))[()]
+    return _where(x > 0, zero + 1, _where(x < 0, zero, at_zero + 0 * x))
 
 
 def _first_true(*cases: tuple[Numbers, Numbers]) -> Numbers:
-    return reduce(lambda rest, case: np.where(case[1], case[0], rest)[()], cases[::-1], np.nan)
+    return reduce(lambda rest, case: _where(case[1], case[0], rest), cases[::-1], np.nan)
 
 
 _FOLDS: dict[str, Callable[[Numbers, Numbers], Numbers]] = {
     "Add": operator.add,
     "Mul": operator.mul,
-    "Max": lambda x, y: np.where((x > y) | (x != x), x, y)[()],
-    "Min": lambda x, y: np.where((x < y) | (x != x), x, y)[()],
+    "Max": lambda x, y: _where((x > y) | (x != x), x, y),
+    "Min": lambda x, y: _where((x < y) | (x != x), x, y),
     "And": np.logical_and,
     "Or": np.logical_or,
 }
 _OTHERS: dict[str, Callable[..., Numbers]] = {
     "Pow": operator.pow,
     "Abs": abs,
-    "sign": lambda x: np.where(x == 0, x, x / abs(x))[()],
+    "sign": lambda x: _where(x == 0, x, x / abs(x)),
     "Heaviside": _step,
     "Piecewise": _first_true,
     "ExprCondPair": lambda *pair: pair,

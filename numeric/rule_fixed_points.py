@@ -18,8 +18,8 @@ from numeric.rule_flow import flow, overlap_at
 from numeric.rules import Rule
 from symbolic.errors import AccuracyError, InputError
 
-_SCAN = np.concatenate([np.geomspace(1e-9, 0.1, 9), np.arange(0.2, 9.5, 0.1), np.arange(10, 36)])
-"""Values of artanh R: from R = 1e-9 to 1 − R² = 1e-30."""
+_SCAN = [*np.geomspace(1e-9, 0.1, 9), *np.arange(0.2, 9.5, 0.1), *range(10, 20), *range(20, 117, 4)]
+"""Values of artanh R: from R = 1e-9 to 1 − R² = 1e-100."""
 
 _LATER_ROOTS_END = 7.5
 """Roots after the first are sought only to here, where 1 − R² = 1e-6."""
@@ -86,7 +86,7 @@ def _dips(balance: Callable[[float], float], scanned: dict[float, float]) -> dic
             )
             if abs(dip.fun) < _NOISE:
                 raise AccuracyError("the drift comes too close to touching zero to find roots")
-            dips[dip.x] = sign * dip.fun
+            dips[float(dip.x)] = float(sign * dip.fun)
     return dips
 
 

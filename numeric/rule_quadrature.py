@@ -125,7 +125,9 @@ def zeros(
 def _rules(digits: int, precision: Precision) -> tuple[Numbers, Numbers, Numbers]:
     """The nodes of two rules on [−1, 1], and the weights of each among them."""
     degree = 8 + 3 * digits // 5
-    fine, coarse = (_lobatto(n, precision.bits) for n in (degree + 3 + degree // 16, degree))
+    # Just one has a node at 0. Otherwise they would agree on a jump near the middle, and be wrong.
+    finer = degree + 3 + 2 * (degree // 32)
+    fine, coarse = (_lobatto(n, precision.bits) for n in (finer, degree))
     return (
         precision.number(np.array(fine[0] + coarse[0])),
         precision.number(np.array(fine[1] + [0] * len(coarse[1]))),

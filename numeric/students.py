@@ -29,8 +29,7 @@ def read_student(value: StudentLike, limit: int) -> Student:
         return value
     if getattr(value, "free_symbols", None):
         return numeric.Rule(value)
-    number: Real = value  # type: ignore[assignment]
-    match dilution_or("student", number, limit, "inf", "hebb", "perceptron", "adatron"):
+    match dilution_or("student", value, limit, "inf", "hebb", "perceptron", "adatron"):
         case "perceptron":
             return numeric.PERCEPTRON
         case "adatron":

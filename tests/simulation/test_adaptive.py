@@ -1,0 +1,158 @@
+"""The adaptive student, alone and in runs."""
+
+import ast
+import inspect
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import simulation
+from simulation import AdaptiveStudent, adaptive_filter, adaptive_student, learn_adaptive
+from symbolic.errors import InputError
+
+NO_FIT = "no diluted teacher fits"
+
+
+def lessons(weights, size, count, seed):
+    inputs = np.random.default_rng(seed).choice([-1, 1], (count, size))
+    return inputs, np.sign(inputs[:, : len(weights)] @ weights)
+
+
+@pytest.mark.parametrize("size", [200, 500])
+@pytest.mark.parametrize(
+    ("teacher", "examples"), [(1, 120), (3, 150), (5, 210), (9, 320), (15, 520)]
+)
+def test_recovery_targets(teacher, examples, size):
+    """False alarms: below 1e-4 in all, if under 0.3% of runs fail. The counting bound must fail."""
+    bound = int(simulation.counting_bound(teacher, size))
+    runs = learn_adaptive(teacher, size, [bound, examples], range(100), seed=314159)
+    at_bound, at_target = runs.recovered.mean(axis=0)
+    assert at_bound < 0.5
+    assert at_target >= 0.95
+
+
+def test_a_large_teacher_among_many_inputs():
+    runs = learn_adaptive(51, 5001, [2600, 4000], range(2), seed=1)
+    assert runs.recovered.all()
+    assert (runs.dilution[:, -1] == 51).all()
+
+
+@given(size=st.integers(1, 60), share=st.floats(0, 1), seed=st.integers(0, 2**32))
+def test_any_diluted_teacher_is_confirmed_and_no_other(size, share, seed):
+    teacher = 1 + 2 * int(share * (size - 1) / 2)
+    runs = learn_adaptive(teacher, size, np.arange(25, 2001, 25), range(1), seed)
+    assert not runs.rejected.any()
+    assert runs.recovered[~np.isnan(runs.dilution)].all()
+    assert runs.dilution[0, -1] == teacher == np.count_nonzero(runs.weights)
+
+
+def test_the_sphere_is_rejected_and_still_learned():
+    runs = learn_adaptive("inf", 100, np.arange(100, 4001, 100), range(10), seed=2)
+    assert runs.rejected[:, -1].all()
+    assert np.isnan(runs.dilution).all()
+    assert runs.error[:, -1].mean() < 0.8 * runs.error[:, 9].mean() < 0.2
+
+
+@pytest.mark.parametrize("weights", [[2, 1, 1, 1], [5, 4, 3, 2, 1], [3, 3, 3, 1, 1, 1, 1]])
+def test_unequal_weights_are_rejected(weights):
+    student = AdaptiveStudent(100)
+    for inputs, label in zip(*lessons(weights, 100, 1200, seed=3), strict=True):
+        student.update(inputs, label)
+        assert student.belief.dilution is None
+    assert student.belief == simulation.Belief(NO_FIT)
+
+
+def test_one_mistake_withdraws_a_confirmation():
+    student, (inputs, labels) = AdaptiveStudent(50), lessons([1, -1, 1], 50, 400, seed=4)
+    student.update(inputs, labels)
+    assert student.belief == simulation.Belief("confirmed", 3, 3.0)
+    assert (student.predict(inputs) == labels).all()
+    student.update(inputs[0], -labels[0])
+    assert student.belief.dilution is None
+
+
+@pytest.mark.parametrize("dilution", [1, 3, 5])
+def test_resolution_is_below_the_distance_between_teachers(dilution):
+    size = dilution + 3
+    cube = np.array(list(itertools.product([-1, 1], repeat=size)))
+    teachers = np.array(list(itertools.product([-1, 0, 1], repeat=size)))
+    others = np.sign(cube @ teachers[np.count_nonzero(teachers, axis=1) % 2 == 1].T)
+    distances = (others != np.sign(cube[:, :dilution].sum(axis=1))[:, None]).mean(axis=0)
+    assert 1 <= np.sort(distances)[1] / adaptive_filter.resolution(dilution) < 1.1
+
+
+def test_batches_are_streams_and_nothing_is_stored():
+    inputs, labels = lessons([3, 2, 2], 40, 300, seed=5)
+    one_by_one, at_once = AdaptiveStudent(40), AdaptiveStudent(40)
+    blank = len(pickle.dumps(at_once))
+    for example in zip(inputs.tolist(), labels.tolist(), strict=True):
+        one_by_one.update(*example)
+    at_once.update(np.asfortranarray(inputs, dtype=float), labels)
+    assert pickle.dumps(one_by_one) == pickle.dumps(at_once)
+    assert len(pickle.dumps(at_once)) == blank
+    assert at_once.examples == 300
+
+
+def test_the_student_has_no_way_to_a_teacher():
+    assert list(inspect.signature(AdaptiveStudent).parameters) == ["size"]
+    assert list(inspect.signature(AdaptiveStudent.update).parameters) == ["self", "inputs", "label"]
+    for module in (adaptive_student, adaptive_filter):
+        tree = ast.parse(inspect.getsource(module))
+        imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+        assert "simulation.adaptive_runs" not in imported
+
+
+@pytest.mark.parametrize(
+    ("inputs", "label", "words"),
+    [
+        ([1, 0, 1], 1, "inputs must hold only"),
+        ([1, np.nan, 1], 1, "inputs must hold only"),
+        ([True, True, True], 1, "inputs must hold only"),
+        ([1, 1], 1, "vector of 3"),
+        ([[1, 1, 1], [1]], [1, 1], "unequal length"),
+        ([1, 1, 1], 0, "label must hold only"),
+        ([[1, 1, 1]], [1, 1], "one entry per input"),
+    ],
+)
+def test_bad_examples_change_nothing(inputs, label, words):
+    student = AdaptiveStudent(3)
+    with pytest.raises(InputError, match=words):
+        student.update(inputs, label)
+    assert student.examples == 0
+    assert not student.weights.any()
+
+
+def test_a_run_depends_only_on_its_own_index():
+    done = []
+    many = learn_adaptive(
+        9, 300, [7, 90, 150], range(5), 6, threads=2, test_inputs=50, progress=done.append
+    )
+    one = learn_adaptive(9, 300, [150], range(3, 4), 6, threads=1, test_inputs=50)
+    assert (many.weights[3] == one.weights[0]).all()
+    assert many.disagreement[3, -1] == one.disagreement[0, 0]
+    assert sum(done) == 5 * 150
+
+
+def test_supports_and_signs_are_random():
+    weights = learn_adaptive(3, 12, [300], range(100), seed=7).weights
+    assert (weights > 0).any(axis=0).all()
+    assert (weights < 0).any(axis=0).all()
+
+
+def test_progress_can_stop_the_work():
+    def stop(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        learn_adaptive("inf", 100, [10**12], range(2), seed=0, progress=stop)
+
+
+def test_simulate_reports_the_share_recovered():
+    results = simulation.simulate(3, "adaptive", 51, 400, 10, seed=8)
+    assert results.recovered_mean.values[[0, -1]].tolist() == [0, 1]
+    assert results.disagreement_mean.values[0] > 0.3
+    assert results.error_mean.values[-1] == results.disagreement_mean.values[-1] == 0

@@ -1,0 +1,165 @@
+"""Classical power laws for a teacher from the sphere: checks of both engines from outside."""
+
+import math
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+import numeric
+import simulation
+from verification.claim import Claim, Evidence, Outcome, Section, Settings, Verdict
+from verification.exhibits import Plot, Row
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Floats = NDArray[np.float64]
+
+
+class Law(NamedTuple):
+    constant: float
+    exponent: float
+
+    def at(self, alpha: Floats) -> Floats:
+        return self.constant * alpha**self.exponent
+
+
+LAWS = {
+    "hebb": Law(1 / math.sqrt(2 * math.pi), -1 / 2),
+    "perceptron": Law((2 / 3) ** (1 / 3) / math.pi, -1 / 3),
+    "adatron": Law(3 / 2, -1),
+    "inf": Law(0.8834, -1),
+}
+NAMES = {"hebb": "Hebb", "perceptron": "perceptron", "adatron": "AdaTron", "inf": "m → ∞"}
+
+DRAWN = np.geomspace(0.5, 1600, 60)
+LATE = np.array([1e6, 1e7])
+ODE_TOLERANCE = 1e-4
+
+SIMULATED = 800 / 2.0 ** np.arange(10)[::-1]
+TESTED = [-4, -1]
+ALLOWANCE = 0.04
+FALSE_ALARM = 1e-5
+
+
+@cache
+def _ode(student: str) -> Floats:
+    return numeric.curve("inf", student, np.append(DRAWN, LATE)).error
+
+
+@cache
+def _log_errors(student: str, settings: Settings) -> Floats:
+    """ln(error), as [run, α]."""
+    size, runs = (512, 200) if settings.full else (96, 40)
+    seed = settings.seed_for("sphere laws")
+    examples = (SIMULATED * size).astype(np.int64)
+    return np.log(simulation.learn("inf", student, size, examples, range(runs), seed).error)
+
+
+def _check(student: str, law: Law, settings: Settings) -> Outcome:
+    late = _ode(student)[-2:]
+    exponent = math.log(late[1] / late[0]) / math.log(LATE[1] / LATE[0])
+    constant = late[1] / LATE[1] ** law.exponent
+    ode_agrees = np.all(abs(late / law.at(LATE) - 1) <= ODE_TOLERANCE)
+
+    logs, alpha = _log_errors(student, settings)[:, TESTED], SIMULATED[TESTED]
+    gap = logs.mean(axis=0) - np.log(law.at(alpha))
+    quantile = -stdtrit(len(logs) - 1, FALSE_ALARM / (2 * len(alpha)))
+    allowed = ALLOWANCE + quantile * logs.std(axis=0, ddof=1) / math.sqrt(len(logs))
+    slopes = (logs[:, 1] - logs[:, 0]) / math.log(alpha[1] / alpha[0])
+    return Outcome(
+        bool(ode_agrees and np.all(abs(gap) <= allowed)),
+        f"The ODE has the exponent {exponent:.4f}, and beside the stated exponent the constant "
+        f"{constant:.5g}. The runs have the exponent {slopes.mean():.3f} ± "
+        f"{slopes.std(ddof=1) / math.sqrt(len(logs)):.3f}; at α = {alpha[1]:g} their log error is "
+        f"off the law by {gap[1]:+.3f}, where ±{allowed[1]:.3f} is allowed.",
+    )
+
+
+def _exhibits(settings: Settings) -> Iterator[Plot]:
+    curves = {student: _ode(student)[: len(DRAWN)] for student in LAWS}
+    means = {student: np.exp(_log_errors(student, settings).mean(axis=0)) for student in LAWS}
+
+    def draw(figure: "Figure") -> None:
+        axes = figure.subplots()
+        for student, law in LAWS.items():
+            (line,) = axes.loglog(DRAWN, curves[student], label=NAMES[student])
+            axes.plot(SIMULATED, means[student], "o", color=line.get_color(), markersize=4)
+            axes.plot(DRAWN, law.at(DRAWN), ":", color=line.get_color(), linewidth=1)
+        axes.set(xlabel="α", ylabel="error", ylim=(None, 0.6))
+        axes.legend()
+
+    rows: list[Row] = [
+        {"student": student, "source": source, "alpha": float(time), "error": float(error)}
+        for source, times, errors in (("ODE", DRAWN, curves), ("runs", SIMULATED, means))
+        for student in LAWS
+        for time, error in zip(times, errors[student], strict=True)
+    ]
+    caption = (
+        "Four rules with a teacher drawn from the sphere: the ODE (lines), the geometric mean of "
+        "the runs (points) and the power laws (dotted). The perceptron and AdaTron rules reach "
+        "both engines as one sympy expression each, as a user's rule does."
+    )
+    yield Plot("sphere-laws", caption, rows, draw, height=3.8)
+
+
+def _law(student: str, title: str, rule: str, law: str, wrong: dict[str, Law]) -> Claim:
+    return Claim(
+        id=f"sphere-{student}",
+        title=title,
+        section=Section.BEYOND,
+        position=1 + list(LAWS).index(student),
+        statement=(
+            "Not a claim of the paper, but a classical result of on-line learning that tests our "
+            f"theory and our simulator. With a teacher drawn from the sphere, {rule} has, as "
+            rf"$\alpha\to\infty$, the error $$e_g\simeq {law}.$$"
+        ),
+        verdict=Verdict.HOLDS,
+        evidence=Evidence.STATISTICAL,
+        scope=(
+            r"The ODE at $\alpha=10^6$ and $10^7$, to a relative $10^{-4}$. The mean log error of "
+            r"40 runs at $N=96$ (200 at $N=512$ with `--full`) at $\alpha=100$ and $800$, by a "
+            r"$t$ test at a false-alarm rate of $10^{-5}$, with 0.04 allowed for finite $N$ and "
+            r"$\alpha$."
+        ),
+        check=partial(_check, student),
+        printed=LAWS[student],
+        wrong=wrong,
+        implemented_by="numeric.curve",
+        rests_on=("eq-3",),
+        exhibits=_exhibits if student == "inf" else None,
+    )
+
+
+hebb = _law(
+    "hebb",
+    "Outside check: Hebb's rule has the exponent −1/2",
+    "Hebb's rule $F=1$",
+    r"\frac{1}{\sqrt{2\pi\alpha}}\approx\frac{0.3989}{\sqrt{\alpha}}",
+    {"the constant 1/π of a one-bit teacher": Law(1 / math.pi, -1 / 2)},
+)
+perceptron = _law(
+    "perceptron",
+    "Outside check: the perceptron rule has the exponent −1/3",
+    r"the perceptron rule $F=\Theta(-\phi)$",
+    r"\frac{1}{\pi}\left(\frac{2}{3\alpha}\right)^{1/3}",
+    {"Hebb's exponent −1/2": Law(LAWS["perceptron"].constant, -1 / 2)},
+)
+adatron = _law(
+    "adatron",
+    "Outside check: AdaTron has the exponent −1",
+    r"the AdaTron rule $F=-\sqrt{Q}\,\phi\,\Theta(-\phi)$",
+    r"\frac{3}{2\alpha}",
+    {"the constant 4/3, which needs steps 3/2 times as long": Law(4 / 3, -1)},
+)
+optimal = _law(
+    "inf",
+    "Outside check: the m → ∞ rule has the exponent −1",
+    r"the limit $m\to\infty$ of rule (6)",
+    r"\frac{0.8834}{\alpha}",
+    {"half the constant": Law(0.4417, -1)},
+)
