@@ -122,7 +122,8 @@ def _operation(node: sympy.Basic, precision: Precision) -> Callable[..., Numbers
 
 
 def _where(condition: Numbers, then: Numbers, otherwise: Numbers) -> Numbers:
-    return np.where(condition, then, otherwise)[()]
+    chosen: Numbers = np.where(condition, then, otherwise)
+    return chosen[()]
 
 
 def _step(x: Numbers, at_zero: Numbers) -> Numbers:

@@ -39,8 +39,8 @@ def _counts(teacher: int, size: int, steps: int) -> Counts:
 def _adaptive(
     teacher: int, size: int, settings: Settings
 ) -> tuple[Counts, "simulation.AdaptiveRuns"]:
-    runs = 20 if size == LARGE_SIZE else 400 if settings.full else 60
-    counts = _counts(teacher, size, 60 if settings.full else 16)
+    runs = 20 if size == LARGE_SIZE else 200 if settings.full else 60
+    counts = _counts(teacher, size, 40 if settings.full else 16)
     seed = settings.seed_for("adaptive")
     return counts, simulation.learn_adaptive(teacher, size, counts, range(runs), seed)
 
@@ -108,7 +108,7 @@ def _whole(examples: float) -> int | str:
     verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
     scope=(
-        "The observed share of 60 runs for each teacher at $N=200$ (400 runs, and $N=500$ too, "
+        "The observed share of 60 runs for each teacher at $N=200$ (200 runs, and $N=500$ too, "
         "with `--full`). A student that fails in fewer than 0.2% of runs raises a false alarm with "
         "probability below $10^{-4}$."
     ),

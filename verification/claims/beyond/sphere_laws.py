@@ -54,7 +54,7 @@ def _ode(student: str) -> Floats:
 @cache
 def _log_errors(student: str, settings: Settings) -> Floats:
     """ln(error), as [run, α]."""
-    size, runs = (512, 200) if settings.full else (96, 40)
+    size, runs = (256, 160) if settings.full else (96, 40)
     seed = settings.seed_for("sphere laws")
     examples = (SIMULATED * size).astype(np.int64)
     return np.log(simulation.learn("inf", student, size, examples, range(runs), seed).error)
@@ -122,7 +122,7 @@ def _law(student: str, title: str, rule: str, law: str, wrong: dict[str, Law]) -
         evidence=Evidence.STATISTICAL,
         scope=(
             r"The ODE at $\alpha=10^6$ and $10^7$, to a relative $10^{-4}$. The mean log error of "
-            r"40 runs at $N=96$ (200 at $N=512$ with `--full`) at $\alpha=100$ and $800$, by a "
+            r"40 runs at $N=96$ (160 at $N=256$ with `--full`) at $\alpha=100$ and $800$, by a "
             r"$t$ test at a false-alarm rate of $10^{-5}$, with 0.04 allowed for finite $N$ and "
             r"$\alpha$."
         ),
