@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import gmpy2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -9,13 +10,17 @@ from symbolic.errors import AccuracyError, InputError
 
 MAX_POINTS = 100
 
+_NUDGE = 1e-60
+_BITS = 2000
+
 Floats = NDArray[np.float64]
 
 
 class Extrapolation(NamedTuple):
     limit: float
     uncertainty: float
-    """Twice the gap between the last two lower-order estimates. It knows nothing of noise."""
+    """Twice the gap between the last two lower-order estimates (infinite if one has a pole at 0).
+    It knows nothing of noise."""
 
 
 def bulirsch_stoer(steps: ArrayLike, values: ArrayLike, *, omega: float = 1.0) -> Extrapolation:
@@ -36,10 +41,26 @@ def bulirsch_stoer(steps: ArrayLike, values: ArrayLike, *, omega: float = 1.0) -
         raise InputError("steps must be positive and decreasing, such as 1, 0.5, 0.25")
     if not 0 < omega < np.inf:
         raise InputError(f"omega must be a positive number, such as 1; got {omega}")
-    limit, uncertainty = rational_limits(h**omega, y)
-    if not np.isfinite(limit + uncertainty):
+    first, second = (_nudged_limit(h, y, omega, direction) for direction in (1, -1))
+    settled = np.isclose(first, second, rtol=1e-12, atol=1e-30 * np.abs(y).max())
+    if not (settled[0] and np.isfinite(first[0])):
         raise AccuracyError("the interpolant has a pole at step 0; drop a point or change omega")
-    return Extrapolation(float(limit), float(uncertainty))
+    limit, uncertainty = np.where(settled, first / 2 + second / 2, np.inf).tolist()
+    return Extrapolation(limit, uncertainty)
+
+
+def _nudged_limit(steps: Floats, values: Floats, omega: float, direction: int) -> Floats:
+    """The limit and uncertainty, with the values moved by far less than their rounding.
+
+    Round numbers can put a pole or a 0/0 inside the recursion though its result is regular. A
+    nudge, at high precision, steps around it. A true pole shows by flipping with the `direction`.
+    """
+    sizes = np.abs(values)
+    sizes[sizes == 0] = sizes[sizes > 0].min() if sizes.any() else 0
+    nudges = direction * np.random.default_rng(0).uniform(1, 2, len(values)) * _NUDGE
+    with gmpy2.context(precision=_BITS):
+        h, y, scale = (np.array([*map(gmpy2.mpfr, row.tolist())]) for row in (steps, values, sizes))
+        return np.array(rational_limits(h**omega, y + scale * nudges), dtype=np.float64)
 
 
 def rational_limits(steps: Floats, values: Floats) -> tuple[Floats, Floats]:
@@ -52,7 +73,7 @@ def rational_limits(steps: Floats, values: Floats) -> tuple[Floats, Floats]:
             factor = along / (steps[:-order] / steps[order:] * (along - across) - along)
             # Neighbours that agree have found the limit, and would otherwise give 0/0.
             older, column = column, column[..., 1:] + np.where(across == 0, 0, across * factor)
-        return column[..., 0], 2 * np.abs(older[..., 1] - older[..., 0])
+        return column[..., 0], 2 * np.abs(np.diff(older))[..., 0]
 
 
 def _finite(name: str, numbers: ArrayLike) -> Floats:

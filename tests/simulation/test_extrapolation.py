@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import sympy
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from simulation import bulirsch_stoer
@@ -9,6 +9,10 @@ from symbolic.errors import AccuracyError, InputError
 
 
 @given(st.lists(st.integers(1, 999), min_size=2, max_size=6, unique=True))
+@example([1, 2, 3])  # in the first three, a lower-order interpolant has a pole at 0
+@example([1, 5, 4, 2])
+@example([5, 4, 3, 1])
+@example([3, 0, 1])
 def test_it_is_the_rational_interpolant_at_zero(values):
     steps = [sympy.Rational(1, 2**k) for k in range(len(values))]
     h = sympy.Symbol("h")
@@ -45,7 +49,7 @@ def test_the_scale_of_the_values_does_not_matter(scale):
 
 @pytest.mark.parametrize("value", [0.0, 0.3])
 def test_a_constant_is_its_own_limit(value):
-    assert bulirsch_stoer([3, 2, 1], [value] * 3) == (value, 0)
+    assert bulirsch_stoer([3, 2, 1], [value] * 3) == pytest.approx((value, 0), abs=1e-50)
 
 
 def test_a_pole_at_zero_is_refused():

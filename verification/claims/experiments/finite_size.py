@@ -34,6 +34,11 @@ PAIRS = [(teacher, student) for teacher, students in STUDENTS.items() for studen
 SIZES = (51, 101, 201, 401, 801, 1601, 3201)
 
 
+def _runs(size: int) -> int:
+    """Large networks need few, since their runs differ little."""
+    return 16 if size <= 401 else 8 if size <= 801 else 4
+
+
 @dataclass(frozen=True)
 class Scaling:
     """Late errors by size, and the line in 1/N through them."""
@@ -50,7 +55,7 @@ class Scaling:
 def _scaling(settings: Settings, teacher: int, student: int) -> Scaling:
     sizes, alpha = (SIZES, 320) if settings.full else (SIZES[:4], 160)
     by_size = [
-        experiment(settings, (student,), teacher=teacher, size=n, examples=alpha * n, runs=16)
+        experiment(settings, (student,), teacher=teacher, size=n, examples=alpha * n, runs=_runs(n))
         for n in sizes
     ]
     error = np.array([results.tail_mean.item() for results in by_size])
@@ -130,7 +135,7 @@ def _against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
     verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
     scope=(
-        r"Three students each for $m_B=1,3,7$; 16 runs to $\alpha=160$ at $N$ from 51 to 401 (with "
+        r"Three students each for $m_B=1,3,7$; runs to $\alpha=160$ at $N$ from 51 to 401 (with "
         r"`--full`, to $\alpha=320$ and $N=3201$). A line in $1/N$ through "
         r"$N\ge101$ must meet the prediction within five standard errors, plus 0.5% for terms of "
         "higher order. The false-alarm rate is below $10^{-4}$."
@@ -160,7 +165,9 @@ def _slow_sizes(settings: Settings) -> tuple[int, ...]:
 
 def _arrivals(settings: Settings, student: int, size: int) -> "Dataset":
     alpha = {25: 400, 49: 1600}[student]
-    results = experiment(settings, (student,), size=size, examples=alpha * size, runs=8)
+    results = experiment(
+        settings, (student,), size=size, examples=alpha * size, runs=min(8, _runs(size))
+    )
     return simulation.time_to_reach(results, "1e-3").squeeze()
 
 
@@ -182,8 +189,8 @@ def _arrival_table(settings: Settings) -> Iterator[Table]:
     ]
     rows.append({"$N$": "ODE"} | {f"$m={m}$": f"{_ode_arrival(m):.0f}" for m in (25, 49)})
     yield Table(
-        r"The median $\alpha$ of 8 runs at the first checkpoint with an error below $10^{-3}$. "
-        r"Checkpoints are 4% apart. The paper stops at $\alpha=314$.",
+        r"The median $\alpha$ of 4 to 8 runs at the first checkpoint with an error below "
+        r"$10^{-3}$. Checkpoints are 4% apart. The paper stops at $\alpha=314$.",
         rows,
     )
 
@@ -201,7 +208,7 @@ def _arrival_table(settings: Settings) -> Iterator[Table]:
     verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
     scope=(
-        "The median time of 8 runs to an error of $10^{-3}$, at $N=201$ (with `--full`, 3201), "
+        "The median time to an error of $10^{-3}$, at $N=201$ (with `--full`, 3201), "
         f"must be within 30% of the ODE's. {SAFE_MARGIN}"
     ),
     printed=_ode_arrival,
@@ -238,7 +245,7 @@ def _trapped(settings: Settings) -> dict[int, "Dataset"]:
             (45,),
             size=size,
             examples=max(1600 * size, least),
-            runs=32 if size <= SIZE else 8,
+            runs=32 if size <= SIZE else min(8, _runs(size)),
         )
         for size in (25, *_slow_sizes(settings))
     }
