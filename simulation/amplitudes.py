@@ -5,7 +5,7 @@ kernel, which calls it by address, so a new rule does not mean a new kernel.
 """
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from llvmlite import ir
@@ -19,8 +19,8 @@ from simulation.lanes import (
     at_least,
     at_most,
     every_lane,
+    forget,
     load,
-    number,
     primitive,
     rint,
     sqrt,
@@ -28,11 +28,11 @@ from simulation.lanes import (
     where,
     which,
 )
-from simulation.ledger import CONSTANTS, HEBB_STEP, UPSILON, situation, take_step
+from simulation.ledger import HEBB_STEP, UPSILON, constant, situation, take_step
 from simulation.special_functions import bounded_exp, erfcx, exp
 
 # The ledger's constants for (6): the last level's index, the levels' spacing, and w_k, k w_k, ….
-_TOP, _SPACING, _WEIGHTS = range(CONSTANTS, CONSTANTS + 3)
+_TOP, _SPACING, _WEIGHTS = range(3)
 
 _FEW_LEVELS = 64
 
@@ -43,15 +43,16 @@ _NEGLIGIBLE = 2.0**-56
 """A level's posterior weight, relative to that of the level nearest the peak."""
 
 
-def amplitude_constants(student: Student) -> list[float]:
+@lru_cache
+def amplitude_constants(student: Student) -> tuple[float, ...]:
     if not isinstance(student, int):
-        return []
+        return ()
     top = student // 2
     constants = [top, 2 / math.sqrt(student)]
     for k in range(top + 1 if top < _FEW_LEVELS else 0):
         weight = math.comb(student, top - k) / 4**top
         constants += [weight, k * weight]
-    return constants
+    return tuple(constants)
 
 
 def amplitude_address(student: Student) -> int:
@@ -80,10 +81,11 @@ def _hebb(ledger: Floats) -> int:
 
 def _diluted(ledger: Floats) -> int:
     """Rule (6), with Υ of (7) as a sum of terms that each vanish at a resonance as v → 0."""
-    index = _mean_index(ledger) if number(ledger, _TOP) else every_lane(0)
+    index = _mean_index(ledger) if constant(ledger, _TOP) else every_lane(0)
+    forget()
     along, spread, field, noise = situation(ledger)
     # A level of the student's that equals the teacher's field to rounding is the same number.
-    gap = (index + 0.5) * number(ledger, _SPACING) - field
+    gap = (index + 0.5) * constant(ledger, _SPACING) - field
     gap = where(abs(gap) < 1e-15 * field, 0, gap)
     return _follow(ledger, gap * (along * along + spread) + (spread * field - along * noise))
 
@@ -94,7 +96,7 @@ def _mean_index(ledger: Floats) -> Lanes:
 
     Level k + 1 is more likely than level k by w_{k+1}/w_k × exp(slope − (k + 1) curvature).
     """
-    top, spacing = number(ledger, _TOP), number(ledger, _SPACING)
+    top, spacing = constant(ledger, _TOP), constant(ledger, _SPACING)
     index, broad = every_lane(0), every_lane(1) < 0
     if top < _FEW_LEVELS:
         along, spread, field, noise = situation(ledger)
@@ -108,6 +110,7 @@ def _mean_index(ledger: Floats) -> Lanes:
         broad = ~narrow & (curvature >= 0)
         if which(broad):
             index = _over_all_levels(ledger, slope, curvature)
+    forget()
     along, spread, field, noise = situation(ledger)
     square = along * along + spread
     place = along * (along * field + noise) / (square * spacing) - 0.5
@@ -119,16 +122,16 @@ def _mean_index(ledger: Floats) -> Lanes:
 @inlined
 def _over_all_levels(ledger: Floats, slope: Lanes, curvature: Lanes) -> Lanes:
     """By Horner's scheme, from the last level down."""
-    top = int(number(ledger, _TOP))
-    if top == 1:
-        ratio = number(ledger, _WEIGHTS + 2) * bounded_exp(slope - curvature)
-        return ratio / (ratio + number(ledger, _WEIGHTS))
+    top = int(constant(ledger, _TOP))
+    if top == 1:  # two levels need only one exponential
+        ratio = constant(ledger, _WEIGHTS + 2) * bounded_exp(slope - curvature)
+        return ratio / (ratio + constant(ledger, _WEIGHTS))
     ratio, growth = bounded_exp(slope - top * curvature), bounded_exp(curvature)
-    mass = every_lane(number(ledger, _WEIGHTS + 2 * top))
-    moment = every_lane(number(ledger, _WEIGHTS + 2 * top + 1))
+    mass = every_lane(constant(ledger, _WEIGHTS + 2 * top))
+    moment = every_lane(constant(ledger, _WEIGHTS + 2 * top + 1))
     for entry in range(_WEIGHTS + 2 * top - 2, _WEIGHTS - 2, -2):
-        mass = mass * ratio + number(ledger, entry)
-        moment = moment * ratio + number(ledger, entry + 1)
+        mass = mass * ratio + constant(ledger, entry)
+        moment = moment * ratio + constant(ledger, entry + 1)
         ratio *= growth
     return moment / mass
 
@@ -174,9 +177,10 @@ def _undiluted(ledger: Floats) -> int:
     along, spread, field, noise = situation(ledger)
     width = sqrt(2 * at_least(spread, _LEAST_SPREAD) * (along * along + spread))
     x = along * (along * field + noise) / width
-    gaussian, tail = where(x > 0, exp(-x * x), 1), erfcx(abs(x))
-    ratio = gaussian / where(x > 0, 2 - gaussian * tail, tail)
-    return _follow(ledger, width * (1 / math.sqrt(math.pi)) * ratio)
+    gaussian, tail = exp(where(x > 0, -x * x, 0)), erfcx(abs(x))
+    upsilon = width * (1 / math.sqrt(math.pi)) * gaussian / where(x > 0, 2 - gaussian * tail, tail)
+    forget()
+    return _follow(ledger, upsilon)
 
 
 @inlined

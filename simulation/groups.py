@@ -33,7 +33,10 @@ class Group(NamedTuple):
     amplitude: int
     key: Words
     first_run: int
+    coordinates: Words
+    """The mask of all N coordinates."""
     support: Words
+    """The mask of the teacher's m_B coordinates."""
     ledger: Floats
     teachers: Floats
     votes: Floats
@@ -41,7 +44,9 @@ class Group(NamedTuple):
     """Room for one run's P."""
     streams: Words
     inputs: Words
-    toggles: Words
+    """The present pair of examples, S and S', as [2, word, LANES]."""
+    changes: Words
+    """Three masks of differences: old S to old S', old S to new S, and new S to new S'."""
     test_streams: Words
     test_inputs: Words
     signs: Floats
@@ -61,23 +66,24 @@ def new_group(teacher: Teacher, student: Student, size: int, key: Words, runs: r
         for row, run in zip(teachers, runs, strict=True):
             np.random.default_rng([*key, run]).standard_normal(out=row)
             row /= math.sqrt(np.square(row).sum())
-    streams, inputs = aligned_zeros(2, 4, dtype=np.uint64), aligned_zeros(3, words, dtype=np.uint64)
+    streams, inputs = aligned_zeros(2, 4, dtype=np.uint64), aligned_zeros(6, words, dtype=np.uint64)
     return Group(
         size=size,
         dilution=dilution,
         amplitude=amplitude_address(student),
         key=key,
         first_run=runs.start,
+        coordinates=leading_bits(size),
         support=leading_bits(dilution),
         ledger=new_ledger(size, count, amplitude_constants(student)),
         teachers=weights[:count],
         votes=weights[count:-1],
         perpendicular=weights[-1],
         streams=streams[0],
-        inputs=inputs[0],
-        toggles=inputs[1],
+        inputs=inputs[:2],
+        changes=inputs[2:5],
         test_streams=streams[1],
-        test_inputs=inputs[2],
+        test_inputs=inputs[5],
         signs=SIGNS,
         last_block=_FIRST_ONES[(size - 1) % LANES],
     )

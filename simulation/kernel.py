@@ -31,7 +31,7 @@ def train(
     runs, seen, checkpoint = len(group.votes), 0, 0
     start_streams(group.streams, group.key, (group.first_run, 1), (0, 0))
     while checkpoint < len(checkpoints) and not told_to_stop(watch):
-        present(group)
+        present(group, seen)
         if seen:
             due = call_amplitude(group.amplitude, group.ledger)
         else:  # no rule is defined at J = 0, so F = 1
@@ -45,7 +45,7 @@ def train(
         for lane in range(runs):
             if not (due >> lane & 1 or measuring):
                 continue
-            along, spread, hidden = separate(group, lane)
+            along, spread, hidden = separate(group, lane, seen - 1)
             if not along * along + spread < math.inf:
                 return lane
             if measuring:
@@ -90,7 +90,7 @@ def _disagreement(
     for done in range(0, tests, LANES):
         if told_to_stop(watch):
             break
-        draw(streams, inputs, group.toggles)
+        draw(streams, inputs)
         enter_teacher_fields(group, inputs, lane, 0)
         for test in range(min(LANES, tests - done)):
             b = group.ledger[TEACHER_FIELD, test]

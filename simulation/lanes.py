@@ -194,14 +194,21 @@ def store(builder: Any, rows: Any, row: Any, x: Any) -> None:
     builder.store(x, _address(builder, rows, row), align=8)
 
 
+@primitive(types.float64, types.Array, types.int64, types.int64)
+def pick(builder: Any, rows: Any, row: Any, lane: Any) -> Any:
+    """rows[row, lane], with a stride known in advance and so one register fewer."""
+    return builder.load(builder.gep(rows, [builder.add(builder.mul(row, row.type(LANES)), lane)]))
+
+
 load_words = primitive(WORDS, types.Array, types.int64)(partial(load))
 store_words = primitive(types.void, types.Array, types.int64, WORDS)(partial(store))
+pick_word = primitive(types.uint64, types.Array, types.int64, types.int64)(partial(pick))
 
 
-@primitive(types.float64, types.Array, types.int64)
-def number(builder: Any, rows: Any, index: Any) -> Any:
-    """rows.flat[index]."""
-    return builder.load(builder.gep(rows, [index]))
+@primitive(types.void)
+def forget(builder: Any) -> None:
+    """Make later loads read memory again, which is cheaper than running out of registers."""
+    builder.fence("acq_rel", "singlethread")
 
 
 def _address(builder: Any, rows: Any, row: Any) -> Any:

@@ -20,7 +20,7 @@ from simulation.lanes import (
     Lanes,
     aligned_zeros,
     load,
-    number,
+    pick,
     sqrt,
     store,
     where,
@@ -30,15 +30,15 @@ from simulation.lanes import (
 # A ledger is an array [row, LANES]. These rows change at each step: B·S, W·S, W·B, |P|², and the c
 # that W has yet to receive.
 TEACHER_FIELD, STUDENT_FIELD, PARALLEL, SPREAD, PENDING = range(5)
+# Examples come in pairs. These are the c of the first, and W·S on the second.
+EARLIER, NEXT_FIELD = range(5, 7)
 # These change when the kernel refreshes a run, as it must when |P|² falls below LOW or |W|² rises
 # above HIGH. HEBB_STEP is the step of F = 1. The true P is 2^HIDDEN times the one that is held.
-BASE, LOW, HIGH, HEBB_STEP, EXPONENT, HIDDEN = range(5, 11)
+BASE, LOW, HIGH, HEBB_STEP, EXPONENT, HIDDEN = range(7, 13)
 # Left by an amplitude: |J|² Υ for the probes, or a user's rule's φ, R and √Q for error messages.
-UPSILON, LAST_PHI, LAST_OVERLAP, LAST_LENGTH = range(11, 15)
-ROWS = 15
-
-# After the rows come single numbers: N, 1/N, and then whatever the amplitude needs.
-_SIZE, _INVERSE_SIZE, CONSTANTS = range(ROWS * LANES, ROWS * LANES + 3)
+UPSILON, LAST_PHI, LAST_OVERLAP, LAST_LENGTH = range(13, 17)
+# One row holds N and 1/N. The amplitude's constants fill the rest.
+_SIZES, _CONSTANTS = range(17, 19)
 
 TIE = 1e-11
 """A smaller |φ| is a zero with rounding error. Zeros occur when the weights lie on a lattice."""
@@ -46,12 +46,17 @@ TIE = 1e-11
 
 def new_ledger(size: int, runs: int, constants: Sequence[float]) -> Floats:
     """`runs` students at J = 0. The other lanes idle on NaN, which prolongs no loop."""
-    numbers = [size, 1 / size, *constants]
-    ledger = aligned_zeros(ROWS + math.ceil(len(numbers) / LANES))
+    ledger = aligned_zeros(_CONSTANTS + math.ceil(len(constants) / LANES))
     ledger[HEBB_STEP] = math.sqrt(size)
-    ledger[:ROWS, runs:] = math.nan
-    ledger.flat[_SIZE : _SIZE + len(numbers)] = numbers
+    ledger[:_SIZES, runs:] = math.nan
+    ledger[_SIZES, :2] = size, 1 / size
+    ledger[_CONSTANTS:].flat[: len(constants)] = constants
     return ledger
+
+
+@inlined
+def constant(ledger: Floats, index: int) -> float:
+    return float(pick(ledger, _CONSTANTS, index))
 
 
 @inlined
@@ -80,7 +85,7 @@ def take_step(ledger: Floats, step: Lanes) -> int:
     Returns a bit for each lane that is due for a refresh, or not finite.
     """
     _, spread, field, noise = situation(ledger)
-    size, inverse_size = number(ledger, _SIZE), number(ledger, _INVERSE_SIZE)
+    size, inverse_size = pick(ledger, _SIZES, 0), pick(ledger, _SIZES, 1)
     c = step * inverse_size
     parallel = load(ledger, PARALLEL) + c * field
     spread += c * (noise + noise + c * (size - field * field))

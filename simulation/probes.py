@@ -74,7 +74,7 @@ def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Re
     flips, samples = whole("flips", flips, 0, size), whole("samples", samples, 1, MAX_SAMPLES)
     key = stream_key(read_seed(seed), "sensitivity", m, size, flips)
     generator, support = np.random.default_rng(key), leading_bits(m)
-    streams, inputs = np.empty((4, LANES), np.uint64), np.zeros((2, len(support), LANES), np.uint64)
+    streams, inputs = np.empty((4, LANES), np.uint64), np.empty((len(support), LANES), np.uint64)
     _start(streams, key)
     chunk, differing = LANES * (_CHUNK_WEIGHTS // (1000 * m) + 1), 0
     for start in range(0, samples, chunk):
@@ -183,15 +183,15 @@ def _flip_pairs(
     samples, m = chances.shape
     differing = 0
     for first in range(0, samples, LANES):
-        draw(streams, inputs[0], inputs[1])
-        before = vote(support, m, inputs[0])
+        draw(streams, inputs)
+        before = vote(support, m, inputs)
         for lane in range(min(LANES, samples - first)):
             left = flips
             for i in range(m):
                 flipped = chances[first + lane, i] * (size - i) < left
-                inputs[0, i >> 6, lane] ^= np.uint64(flipped) << np.uint64(i & 63)
+                inputs[i >> 6, lane] ^= np.uint64(flipped) << np.uint64(i & 63)
                 left -= flipped
-        differing += int(total(where(before * vote(support, m, inputs[0]) < 0, 1, 0)))
+        differing += int(total(where(before * vote(support, m, inputs) < 0, 1, 0)))
     return differing
 
 
@@ -200,7 +200,7 @@ def _repeat_step(group: Group, stabilities: Floats, gains: Floats) -> None:
     """The weights receive a step only at the next example, so restoring the ledger undoes it."""
     ledger, spread = group.ledger, load(group.ledger, SPREAD)
     for row in range(len(gains)):
-        present(group)
+        present(group, row)
         phi, _, variance, _ = geometry(ledger)
         call_amplitude(group.amplitude, ledger)
         store(stabilities, row, phi)

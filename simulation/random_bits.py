@@ -20,6 +20,7 @@ from simulation.lanes import (
     every_lane,
     load,
     load_words,
+    pick_word,
     store_words,
     total,
 )
@@ -55,20 +56,18 @@ def start_streams(streams: Words, key: Words, runs: tuple[int, int], uses: tuple
         streams[2, lane] = key[2] ^ np.uint64(uses[0] + lane * uses[1])
         streams[3, lane] = 1
     for _ in range(WARM_UP):
-        _next_words(streams)
+        next_words(streams)
 
 
 @inlined
-def draw(streams: Words, inputs: Words, toggles: Words) -> None:
-    """Replace `inputs` by fresh ones, and mark in `toggles` the coordinates that changed."""
+def draw(streams: Words, inputs: Words) -> None:
+    """Fill `inputs` afresh."""
     for j in range(len(inputs)):
-        words = _next_words(streams)
-        store_words(toggles, j, words ^ load_words(inputs, j))
-        store_words(inputs, j, words)
+        store_words(inputs, j, next_words(streams))
 
 
 @inlined
-def _next_words(streams: Words) -> Lanes:
+def next_words(streams: Words) -> Lanes:
     a, b, c = load_words(streams, 0), load_words(streams, 1), load_words(streams, 2)
     counter = load_words(streams, 3)
     words = a + b + counter
@@ -89,15 +88,21 @@ def vote(support: Words, dilution: int, inputs: Words) -> Lanes:
 
 
 @inlined
-def byte(inputs: Words, lane: int, block: int) -> Any:
-    """The row of `SIGNS` for coordinates 8 × block onward."""
-    return inputs[block >> 3, lane] >> np.uint64(8 * (block & 7)) & np.uint64(255)
+def bits(inputs: Words, lane: int, block: int) -> Any:
+    """A word whose lowest byte holds the coordinates from 8 × block on."""
+    return pick_word(inputs, block >> 3, lane) >> np.uint64(8 * (block & 7))
 
 
 @inlined
-def project(weights: Floats, inputs: Words, lane: int, signs: Floats) -> float:
+def signs(table: Floats, word: Any) -> Lanes:
+    """The lowest byte as ±1. The `table` is `SIGNS`, which as a global numba would not align."""
+    return load(table, word & np.uint64(255))
+
+
+@inlined
+def project(weights: Floats, inputs: Words, lane: int, table: Floats) -> float:
     """The scalar product of `weights` [block, LANES] with one lane's input."""
     field = every_lane(0)
     for block in range(len(weights)):
-        field += load(weights, block) * load(signs, byte(inputs, lane, block))
+        field += load(weights, block) * signs(table, bits(inputs, lane, block))
     return float(total(field))

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from numeric.students import Student, StudentLike, read_student
-from simulation import amplitudes, kernel
+from simulation import kernel
 from simulation.groups import MAX_STUDENT, Teacher, new_group, read_network, read_seed, unblocked
 from simulation.lanes import LANES, Floats, Words
 from simulation.ledger import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
@@ -24,9 +25,6 @@ MAX_RUN_INDEX = 10**15
 MAX_TEST_INPUTS = 10**9
 MAX_RESULT_VALUES = 500_000_000
 """The float64 numbers that one call returns."""
-
-_GROUP_WEIGHTS = 32_768
-"""A group's weights should stay in the processor's second-level cache."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ def learn(
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
     workers = min(len(runs), read_threads(threads))
     key = run_key(teacher, rule, size, read_seed(seed))
-    amplitudes.amplitude_address(rule)  # compiled here, once, and not by each thread
+    _compile(rule)
 
     records = np.empty((len(runs), kernel.MEASUREMENTS, len(counts)))
     weights = np.empty((len(runs), size))
@@ -95,8 +93,7 @@ def learn(
             raise _breakdown(rule, runs[rows][failed], group.ledger[:, failed])
         weights[rows] = unblocked(group.votes, size)
 
-    width = min(max(_GROUP_WEIGHTS // size, 1), LANES)
-    share_out(advance, len(runs), width, workers, progress)
+    share_out(advance, len(runs), LANES, workers, progress)
     return Runs(
         error=records[:, kernel.ERROR],
         log10_error=records[:, kernel.LOG10_ERROR],
@@ -110,6 +107,13 @@ def learn(
 def run_key(teacher: Teacher, student: Student, size: int, seed: int) -> Words:
     """What the streams of these runs grow from. A rule counts by its formula, not by its name."""
     return stream_key(seed, teacher, getattr(student, "expression", student), size)
+
+
+@lru_cache
+def _compile(student: Student) -> None:
+    """A run of no examples. Compiling takes seconds, and only the calling thread hears Ctrl-C."""
+    group, nothing = new_group(1, student, 1, stream_key(0), range(1)), np.zeros(0, np.int64)
+    kernel.train(group, nothing, 0, np.empty((0, 0, 0)), np.zeros(2, np.int64))
 
 
 def _read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:
@@ -151,6 +155,3 @@ def _breakdown(student: Student, run: int, ledger: Floats) -> AccuracyError:
             "make the rule real and finite there"
         )
     return AccuracyError(f"run {run} of student {shown(student)} went non-finite{place}")
-
-
-_read_threads = read_threads

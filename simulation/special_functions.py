@@ -21,7 +21,7 @@ from simulation.lanes import (
 _LN2_HEAD = 0.693147180369123816490
 _LN2_TAIL = 1.90821492927058770002e-10
 
-_PIVOT = 4.0
+_PIVOT = 3.0
 
 
 def _polynomial(function: Callable[[Any, Any], Any], radius: float, terms: int) -> Any:
@@ -58,7 +58,7 @@ def _flattened_erfcx(mp: Any, u: Any) -> Any:
 
 
 _exp_near_zero = _polynomial(lambda mp, x: mp.exp(x), math.log(2) / 2, 12)
-_erfcx_polynomial = _polynomial(_flattened_erfcx, 1, 24)
+_erfcx_polynomial = _polynomial(_flattened_erfcx, 1, 22)
 
 
 @inlined
@@ -77,6 +77,6 @@ def exp(x: Lanes) -> Lanes:
 
 @inlined
 def erfcx(x: Lanes) -> Lanes:
-    """exp(x²) erfc(x) for x ≥ 0. Times x + 4, it is a smooth function of (x − 4)/(x + 4)."""
+    """exp(x²) erfc(x) for x ≥ 0. Times x + 3, it is a smooth function of (x − 3)/(x + 3)."""
     inverse = 1 / (x + _PIVOT)
     return _erfcx_polynomial(1 - 2 * _PIVOT * inverse) * inverse

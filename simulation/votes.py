@@ -1,30 +1,49 @@
-"""The passes over a student's weights.
+"""The passes over a student's weights. One pass serves two examples, S and S'.
 
-The weights W of `simulation.ledger` are held as their votes W_i S_i on the last input. One pass,
-vote ← (vote + c) × (−1 where S_i changes), then applies the last update and sums to the next field.
+The weights W of `simulation.ledger` are held as their votes W_i S_i, so that W·S is a plain sum and
+the update by S is the addition of a constant. The pass applies the last pair's updates, turns the
+votes to the new S, and sums W·S and W·S'. The update by S then adds c S·S' to the latter, and S·S'
+is a count of bits. Examples are numbered from 0, so that S' has the odd numbers.
 """
 
 import math
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from simulation.compiling import inlined
 from simulation.groups import Group
-from simulation.lanes import Floats, Lanes, Words, every_lane, load, store, total
+from simulation.lanes import (
+    Lanes,
+    Words,
+    every_lane,
+    load,
+    load_words,
+    pick,
+    store,
+    store_words,
+    total,
+)
 from simulation.ledger import (
     BASE,
+    EARLIER,
     EXPONENT,
     HEBB_STEP,
     HIDDEN,
     HIGH,
     LOW,
+    NEXT_FIELD,
     PARALLEL,
     PENDING,
     SPREAD,
     STUDENT_FIELD,
     TEACHER_FIELD,
 )
-from simulation.random_bits import byte, draw, project, vote
+from simulation.random_bits import bits, next_words, project, signs, vote
+
+_Pair: TypeAlias = tuple[Lanes, Lanes]
+
+_BYTE = np.uint64(8)
 
 _REFRESH_FACTOR = 64
 """|P|² is recomputed once it has changed this much, before rounding errors can matter."""
@@ -34,11 +53,34 @@ _FLOOR = -300
 
 
 @inlined
-def present(group: Group) -> None:
-    """Show each run a fresh example, and enter its two fields in the ledger."""
-    draw(group.streams, group.inputs, group.toggles)
-    _recount(group)
-    enter_teacher_fields(group, group.inputs, 0, 1)
+def present(group: Group, example: int) -> None:
+    """Enter the two fields of this example in the ledger. The examples must come in order."""
+    ledger = group.ledger
+    if example & 1:
+        pending = load(ledger, PENDING)
+        product = vote(group.coordinates, group.size, group.changes[2])
+        store(ledger, STUDENT_FIELD, load(ledger, NEXT_FIELD) + pending * product)
+        store(ledger, EARLIER, pending)
+    else:
+        _draw_pair(group)
+        _recount(group)
+        store(ledger, EARLIER, 0)
+    enter_teacher_fields(group, group.inputs[example & 1], 0, 1)
+
+
+@inlined
+def _draw_pair(group: Group) -> None:
+    """Replace S and S', and note the `changes` between them."""
+    first, second, changes = group.inputs[0], group.inputs[1], group.changes
+    for j in range(len(first)):
+        words = next_words(group.streams)
+        store_words(changes[0], j, load_words(changes[2], j))
+        store_words(changes[1], j, load_words(first, j) ^ words)
+        store_words(first, j, words)
+    for j in range(len(first)):
+        words = next_words(group.streams)
+        store_words(changes[2], j, load_words(first, j) ^ words)
+        store_words(second, j, words)
 
 
 @inlined
@@ -55,47 +97,69 @@ def enter_teacher_fields(group: Group, inputs: Words, first: int, step: int) -> 
 
 @inlined
 def _recount(group: Group) -> None:
-    """Apply the pending updates, turn the votes to the new inputs, and enter their sums W·S.
-
-    The last word has its own loop over the runs, which stays tight because small N has no other.
-    """
-    ledger, signs, last_block = group.ledger, group.signs, load(group.last_block, 0)
-    runs, last = len(group.votes), group.votes.shape[1] - 1
-    last_word = group.toggles[last >> 3]
+    """The pass. The last word has a loop of its own, which stays tight: small N has no other."""
+    ledger, runs, last = group.ledger, len(group.votes), group.votes.shape[1] - 1
+    unpadded = load(group.last_block, 0)
     for lane in range(runs):
-        votes, pending, toggles = group.votes[lane], ledger[PENDING, lane], last_word[lane]
-        field = _turn(
-            votes, last, pending * last_block, signs, toggles >> np.uint64(8 * (last & 7))
+        earlier, pending = pick(ledger, EARLIER, lane), pick(ledger, PENDING, lane)
+        sums = _turn(
+            group, lane, last, earlier * unpadded, pending * unpadded, _changes(group, lane, last)
         )
-        for block in range(last & -8, last):
-            field += _turn(votes, block, pending, signs, toggles)
-            toggles >>= np.uint64(8)
-        ledger[STUDENT_FIELD, lane] = total(field)
+        sums = _sweep(group, lane, last & -8, last, sums)
+        ledger[STUDENT_FIELD, lane], ledger[NEXT_FIELD, lane] = total(sums[0]), total(sums[1])
     for lane in range(runs if last >> 3 else 0):
-        votes, pending, field = group.votes[lane], ledger[PENDING, lane], every_lane(0)
+        sums = every_lane(0), every_lane(0)
         for word in range(last >> 3):
-            toggles = group.toggles[word, lane]
-            for block in range(8 * word, 8 * word + 8):
-                field += _turn(votes, block, pending, signs, toggles)
-                toggles >>= np.uint64(8)
-        ledger[STUDENT_FIELD, lane] += total(field)
+            sums = _sweep(group, lane, 8 * word, 8 * word + 8, sums)
+        ledger[STUDENT_FIELD, lane] += total(sums[0])
+        ledger[NEXT_FIELD, lane] += total(sums[1])
 
 
 @inlined
-def _turn(votes: Floats, block: int, pending: Lanes, signs: Floats, toggles: np.uint64) -> Lanes:
-    turned = (load(votes, block) + pending) * load(signs, toggles & np.uint64(255))
+def _sweep(group: Group, lane: int, start: int, stop: int, sums: _Pair) -> _Pair:
+    """Turn these blocks, which lie within one word, and add their votes to `sums`."""
+    earlier = every_lane(pick(group.ledger, EARLIER, lane))
+    pending = every_lane(pick(group.ledger, PENDING, lane))
+    changes = _changes(group, lane, start)
+    for block in range(start, stop):
+        turned = _turn(group, lane, block, earlier, pending, changes)
+        sums = sums[0] + turned[0], sums[1] + turned[1]
+        changes = changes[0] >> _BYTE, changes[1] >> _BYTE, changes[2] >> _BYTE
+    return sums
+
+
+@inlined
+def _changes(group: Group, lane: int, block: int) -> tuple[Any, ...]:
+    changes = group.changes
+    return (
+        bits(changes[0], lane, block),
+        bits(changes[1], lane, block),
+        bits(changes[2], lane, block),
+    )
+
+
+@inlined
+def _turn(
+    group: Group, lane: int, block: int, earlier: Lanes, pending: Lanes, changes: tuple[Any, ...]
+) -> _Pair:
+    """Update one block. Returns its votes on the new S, which it stores, and on the new S'."""
+    votes, table = group.votes[lane], group.signs
+    updated = load(votes, block) + earlier + pending * signs(table, changes[0])
+    turned = updated * signs(table, changes[1])
     store(votes, block, turned)
-    return turned
+    return turned, turned * signs(table, changes[2])
 
 
 @inlined
-def separate(group: Group, lane: int) -> tuple[float, float, int]:
-    """Put P into `group.perpendicular`, leaving the run as it is. Returns along, spread, hidden."""
+def separate(group: Group, lane: int, example: int) -> tuple[float, float, int]:
+    """Put P after this example into `group.perpendicular`, and return along, spread and hidden."""
     votes, teacher, result = group.votes[lane], group.teachers[lane], group.perpendicular
+    earlier, pending = group.ledger[EARLIER, lane], group.ledger[PENDING, lane]
     products, squares = every_lane(0), every_lane(0)
     for block in range(len(votes)):
-        signs = load(group.signs, byte(group.inputs, lane, block))
-        weights = (load(votes, block) + group.ledger[PENDING, lane]) * signs
+        first = signs(group.signs, bits(group.inputs[0], lane, block))
+        latest = signs(group.signs, bits(group.inputs[example & 1], lane, block))
+        weights = (load(votes, block) + earlier) * first + pending * latest
         if block == len(votes) - 1:
             weights *= load(group.last_block, 0)
         store(result, block, weights)
@@ -121,10 +185,12 @@ def refresh(group: Group, lane: int, along: float, spread: float, hidden: int) -
     lift = max(hidden, _FLOOR - math.frexp(math.sqrt(spread) / norm)[1]) if spread else 0
     scale = math.ldexp(1.0, lift - exponent) if spread else 0.0
     for block in range(len(group.perpendicular)):
-        signs = load(group.signs, byte(group.inputs, lane, block))
-        store(group.votes[lane], block, scale * load(group.perpendicular, block) * signs)
+        first = signs(group.signs, bits(group.inputs[0], lane, block))
+        store(group.votes[lane], block, scale * load(group.perpendicular, block) * first)
     entries, spread = group.ledger[:, lane], spread * scale * scale
-    entries[BASE], entries[PARALLEL], entries[PENDING] = math.ldexp(along, -exponent), 0, 0
+    entries[BASE] = math.ldexp(along, -exponent)
+    entries[PARALLEL] = entries[EARLIER] = entries[PENDING] = 0
+    entries[NEXT_FIELD] = scale * project(group.perpendicular, group.inputs[1], lane, group.signs)
     entries[SPREAD], entries[HIDDEN] = spread, hidden - lift
     entries[LOW], entries[HIGH] = spread / _REFRESH_FACTOR, spread * _REFRESH_FACTOR
     entries[EXPONENT] += exponent
