@@ -71,7 +71,7 @@ def commands(group):
             yield from commands(command)
 
 
-@pytest.mark.parametrize("command", commands(typer.main.get_command(app)), ids=lambda c: c.name)
+@pytest.mark.parametrize("command", [*commands(typer.main.get_command(app))], ids=lambda c: c.name)
 def test_each_command_has_an_example_that_works(command, tmp_path):
     examples = re.findall(r"^ +(twoteachers .*)", command.help, re.M)
     assert examples
