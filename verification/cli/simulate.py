@@ -84,7 +84,7 @@ def simulate(
     target_level(target)  # refused now, and not after the runs
     work = len(combinations(lists)) * exact("examples", examples) * exact("runs", runs)
     with (
-        progress("simulate", int(min(max(work, 1), 10**30))) as advance,
+        progress("simulate", min(max(int(work), 1), 10**30)) as advance,
         warnings.catch_warnings(record=True) as notes,
     ):
         results = simulation.sweep(**arguments, progress=advance)
