@@ -13,7 +13,7 @@ from simulation.adaptive_student import AdaptiveStudent
 from simulation.groups import Teacher, read_network, read_seed
 from simulation.lanes import Floats
 from simulation.random_bits import stream_key
-from simulation.runs import MAX_TEST_INPUTS, Runs, _check_runs, _read_checkpoints
+from simulation.runs import MAX_TEST_INPUTS, Runs, check_runs, read_checkpoints
 from simulation.threads import DONE, STOP, Watch, read_threads, share_out
 from symbolic.arguments import Real, whole
 
@@ -54,8 +54,8 @@ def learn_adaptive(
     (array([0., 1.]), array([5., 5., 5.]))
     """
     dilution, size = read_network(teacher, size)
-    counts = _read_checkpoints(checkpoints)
-    _check_runs(runs, len(_MEASURED) * len(counts) + size)
+    counts = read_checkpoints(checkpoints)
+    check_runs(runs, len(_MEASURED) * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
     key = stream_key(read_seed(seed), dilution, "adaptive", size)
     records = {name: np.empty((len(runs), len(counts))) for name in _MEASURED}

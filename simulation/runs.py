@@ -76,8 +76,8 @@ def learn(
     """
     teacher, size = read_network(teacher, size)
     rule = read_student(student, MAX_STUDENT)
-    counts = _read_checkpoints(checkpoints)
-    _check_runs(runs, kernel.MEASUREMENTS * len(counts) + size)
+    counts = read_checkpoints(checkpoints)
+    check_runs(runs, kernel.MEASUREMENTS * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
     workers = min(len(runs), read_threads(threads))
     key = run_key(teacher, rule, size, read_seed(seed))
@@ -116,7 +116,7 @@ def _compile(student: Student) -> None:
     kernel.train(group, nothing, 0, np.empty((0, 0, 0)), np.zeros(2, np.int64))
 
 
-def _read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:
+def read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:
     given: Any = (
         checkpoints
         if np.iterable(checkpoints) and not isinstance(checkpoints, str)
@@ -132,7 +132,7 @@ def _read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:
     return counts
 
 
-def _check_runs(runs: range, values_each: int) -> None:
+def check_runs(runs: range, values_each: int) -> None:
     consecutive = isinstance(runs, range) and runs.step == 1
     if not (consecutive and 0 <= runs.start < runs.stop <= MAX_RUN_INDEX):
         raise InputError(
