@@ -49,7 +49,7 @@ class TanhSinh:
     def integrate(self, integrand: Integrand, tolerance: Number) -> Number:
         zero = self.ar.number(0)
         allowed = tolerance / len(self.cuts)
-        unsettled = dict.fromkeys(pairwise(self.cuts), zero)
+        unsettled: dict[tuple[Number, Number], Number] = dict.fromkeys(pairwise(self.cuts), zero)
         settled = zero
         for halvings in range(_MAX_HALVINGS):
             nodes = self._new_nodes(halvings)
