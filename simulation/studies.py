@@ -13,6 +13,7 @@ import xarray as xr
 from numeric.students import StudentLike
 from simulation import parts, storage
 from simulation.experiments import Progress, read_experiments
+from simulation.interrupts import safely_interruptible
 from simulation.summaries import AXES, labelled
 from simulation.threads import read_threads
 from symbolic.arguments import Real
@@ -110,7 +111,7 @@ def sweep(
         done[part.experiment].append((part, measured))
         progress(part.examples)
     missing = [part for entry in done.items() for part in parts.missing_parts(*entry, threads)]
-    with ExitStack() as stack:
+    with safely_interruptible(), ExitStack() as stack:
         if scheduler is not None and missing:
             executor = stack.enter_context(parts.dask_executor(scheduler))
         if executor is None:
