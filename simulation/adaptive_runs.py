@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from simulation.adaptive_filter import Signs
 from simulation.adaptive_student import AdaptiveStudent
 from simulation.groups import Teacher, read_network, read_seed
+from simulation.interrupts import safely_interruptible
 from simulation.lanes import Floats
 from simulation.random_bits import stream_key
 from simulation.runs import MAX_TEST_INPUTS, Runs, check_runs, read_checkpoints
@@ -36,6 +37,7 @@ class AdaptiveRuns(Runs):
 _MEASURED = [field.name for field in fields(AdaptiveRuns) if field.name != "weights"]
 
 
+@safely_interruptible()
 def learn_adaptive(
     teacher: Real,
     size: Real,

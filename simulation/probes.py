@@ -18,6 +18,7 @@ from simulation.groups import (
     read_seed,
     unblocked,
 )
+from simulation.interrupts import safely_interruptible
 from simulation.lanes import LANES, Floats, Words, load, store, total, where
 from simulation.ledger import (
     BASE,
@@ -40,6 +41,7 @@ _CHUNK_WEIGHTS = 10**8
 """Work between returns to Python, where Ctrl-C is heard."""
 
 
+@safely_interruptible()
 def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     """Υ(φ|R, m) of (7) as the simulator computes it, broadcast over R and φ. `m` may be "inf".
 
@@ -60,6 +62,7 @@ def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     return values
 
 
+@safely_interruptible()
 def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Real) -> int:
     """How many of `samples` random pairs of inputs, `flips` bits apart, the teacher labels unlike.
 
@@ -83,6 +86,7 @@ def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Re
     return differing
 
 
+@safely_interruptible()
 def sample_stabilities(
     teacher: Real, size: Real, overlap: Real, samples: Real, seed: Real
 ) -> Floats:
@@ -97,6 +101,7 @@ def sample_stabilities(
     return _single_steps(teacher, "hebb", size, overlap, samples, seed)[0]
 
 
+@safely_interruptible()
 def sample_drift(
     teacher: Real, student: StudentLike, size: Real, overlap: Real, samples: Real, seed: Real
 ) -> Floats:

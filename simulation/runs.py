@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from numeric.students import Student, StudentLike, read_student
 from simulation import kernel
 from simulation.groups import MAX_STUDENT, Teacher, new_group, read_network, read_seed, unblocked
+from simulation.interrupts import safely_interruptible
 from simulation.lanes import LANES, Floats, Words
 from simulation.ledger import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
 from simulation.random_bits import stream_key
@@ -47,6 +48,7 @@ class Runs:
     """J/|J| after the last example, [run, size]."""
 
 
+@safely_interruptible()
 def learn(
     teacher: Real,
     student: StudentLike,

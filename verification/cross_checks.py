@@ -18,6 +18,7 @@ from numeric.limits import MAX_STUDENT, MAX_TEACHER, read_dilution
 from numeric.students import StudentLike, read_student
 from symbolic.arguments import Real, exact, shown, whole
 from symbolic.errors import InputError
+from verification import plot_files
 from verification.exhibits import Plot, Row
 
 if TYPE_CHECKING:
@@ -54,10 +55,8 @@ class CrossCheck:
 
     def save_plot(self, path: str | os.PathLike[str]) -> None:
         """Write the plot, in the format that the suffix names."""
-        from verification.cli import plotting
-
-        plotting.check_plot_file(Path(path))
-        plotting.save_plot(self.plot, Path(path))
+        plot_files.check_plot_file(Path(path))
+        plot_files.save_plot(self.plot, Path(path))
 
 
 def cross_check(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from verification.exhibits import Plot, Row, headings
 
@@ -18,7 +19,7 @@ def picture(plot: Plot, *formats: str) -> dict[str, bytes]:
     """The plot in each of matplotlib's `formats`, such as 'png'."""
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
-        matplotlib.rc("axes", prop_cycle=matplotlib.rcsetup.cycler(color=COLOURS), titlesize=10)
+        matplotlib.rc("axes", prop_cycle=cycler(color=COLOURS), titlesize=10)
         matplotlib.rc("axes.spines", top=False, right=False)
         matplotlib.rc("legend", frameon=False, fontsize=9)
         figure = Figure(figsize=(WIDTH, plot.height), dpi=150, layout="constrained")

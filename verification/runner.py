@@ -62,7 +62,7 @@ def verify(
     ]
     workers = min(len(modules), joblib.cpu_count(), MAX_WORKERS)
     parallel = joblib.Parallel(workers, batch_size=1, return_as="generator_unordered")
-    found = {}
+    found: dict[str, Finding] = {}
     for findings in parallel(joblib.delayed(_judge_module)(m, wanted, settings) for m in modules):
         found |= {finding.id: finding for finding in findings}
         progress(len(findings))

@@ -9,7 +9,8 @@ from verification.cli.lists import limit_rows, members
 from verification.cli.lookups import Row, computed, requested
 from verification.cli.options import Format, FormatOption, PlotOption, Student, Teacher
 from verification.cli.output import show
-from verification.cli.plotting import check_plot_file, line_plot, save_plot
+from verification.cli.plotting import line_plot
+from verification.plot_files import check_plot_file, save_plot
 
 
 def curve(

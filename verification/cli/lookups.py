@@ -9,9 +9,10 @@ from symbolic.errors import InputError
 from verification.cli.lists import combinations, members, spelled
 from verification.cli.options import Format
 from verification.cli.output import show
-from verification.cli.plotting import check_plot_file, line_plot, save_plot
+from verification.cli.plotting import line_plot
 from verification.cli.progress import progress
 from verification.exhibits import Plot
+from verification.plot_files import check_plot_file, save_plot
 
 Row = dict[str, Any]
 

@@ -1,35 +1,15 @@
-"""The --plot option."""
+"""Rows as lines, for the --plot option."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from symbolic.arguments import shown
-from symbolic.errors import InputError
 from verification.cli.output import Rows
 from verification.exhibits import Plot
-from verification.files import require_writable, write_together
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_LEGEND = 14
-
-
-def check_plot_file(path: Path | None) -> None:
-    """Call before computing, so that a bad name costs nothing."""
-    if path is None:
-        return
-    if path.suffix.lower() not in {".png", ".pdf", ".svg"}:
-        raise InputError(f"plot must be a .png, .pdf or .svg file; got {shown(path)}")
-    require_writable("plot", path.parent)
-
-
-def save_plot(plot: Plot, path: Path) -> None:
-    from verification.drawing import picture
-
-    (contents,) = picture(plot, path.suffix[1:].lower()).values()
-    write_together("plot", path.parent, {path.name: contents})
 
 
 def line_plot(

@@ -13,9 +13,10 @@ from symbolic.arguments import exact
 from verification.cli.lists import combinations, members
 from verification.cli.options import Format, FormatOption, PlotOption, Seed, Teacher
 from verification.cli.output import show
-from verification.cli.plotting import MAX_LEGEND, check_plot_file, save_plot
+from verification.cli.plotting import MAX_LEGEND
 from verification.cli.progress import progress
 from verification.exhibits import Plot
+from verification.plot_files import check_plot_file, save_plot
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

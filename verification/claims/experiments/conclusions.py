@@ -33,6 +33,10 @@ def _error(teacher: int | str, student: int | str, alpha: float) -> float:
 @claim(
     id="mismatch-residual",
     title="The wrong rule leaves a residual error, even if made for a harder teacher",
+    headline=(
+        "The main finding: a rule made for the wrong teacher leaves a residual error, even "
+        "if it was made for a harder one."
+    ),
     section=Section.CONCLUSIONS,
     position=23.8,
     statement=(

@@ -243,6 +243,10 @@ def extrapolation(extrapolate: Extrapolator, _: Settings) -> Outcome:
 @claim(
     id="discrepancy-causes",
     title="The discrepancies are put down to finite size and short runs",
+    headline=(
+        "The paper puts its discrepancies down to finite $N$ and short runs. The largest "
+        "cause is (23) itself."
+    ),
     section=Section.CONCLUSIONS,
     position=23.84,
     statement=(
