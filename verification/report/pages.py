@@ -9,7 +9,7 @@ from itertools import groupby
 import jinja2
 
 from verification import catalogue
-from verification.claim import Verdict
+from verification.claim import Section, Verdict
 from verification.exhibits import Table
 from verification.judging import Picture
 from verification.report import markup
@@ -39,6 +39,7 @@ def page(template: str, audit: Audit) -> str:
     listed = entries(audit)
     confirmed = [entry.claim for entry in listed if entry.finding.passed]
     headlines = [claim for claim in confirmed if claim.headline]
+    headlines.sort(key=lambda claim: claim.section != Section.CONCLUSIONS)
     standing = (Verdict.HOLDS, Verdict.GAP)
     return _render(
         template,
