@@ -9,6 +9,7 @@ import symbolic
 from numeric.averages import Product, planned
 from numeric.limits import MAX_STUDENT, Dilution, read_dilution
 from numeric.precision import Number, as_mpf, bits_for, to_digits, wide_arithmetic
+from numeric.sawtooth import sawtooth_average
 from numeric.students import StudentLike, read_student
 from symbolic.arguments import Real, significant_digits, unit_interval
 
@@ -75,10 +76,16 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
         return mpmath.mpf(0)
 
     def evaluate(bits: int) -> tuple[Number, Number]:
-        variance = 1 - overlap**2
-        if not product.spherical_factors:
-            # The average is within O(√v) of its limit, so from here on R is 1 to all the bits.
-            variance = max(variance, Fraction(1, 1 << (2 * bits + 64)))
+        # The average is within O(√v) of its limit, so below the floor R is 1 to all the bits.
+        variance, floor_bits = 1 - overlap**2, 2 * bits + 64
+        if not product.spherical_factors and variance < (floor := Fraction(1, 1 << floor_bits)):
+            if product.teacher == "inf":
+                return sawtooth_average(product, bits)
+            if vanishes_at_one(product):  # in proportion to v, whose smallness need cost no bits
+                with planned(product, floor, bits + floor_bits) as plan:
+                    number = plan.ar.number
+                    return plan.value() * number(variance / floor), plan.scale * number(variance)
+            variance = floor
         with planned(product, variance, bits) as plan:
             return plan.value(), plan.scale
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import numeric
 import symbolic
-from numeric import averages, balls
+from numeric import averages, balls, precision
 from numeric.precision import fast_arithmetic
 from numeric.quadrature import TanhSinh, Trapezoid
 from symbolic import AccuracyError, InputError
@@ -123,11 +123,38 @@ def test_the_sphere_at_overlap_one():
     assert numeric.drift("inf", "inf", 1) == numeric.drift(3, "inf", 1) == 0
 
 
+@pytest.mark.parametrize(("m1", "m2"), [(1, 1), (3, 27), (5, 13)])
+def test_the_sawtooth_in_closed_form_is_the_limit_of_the_quadrature(m1, m2):
+    nearly = numeric.integral("inf", m1, m2, NEARLY_ONE, digits=12)
+    assert_digits(numeric.integral("inf", m1, m2, 1, digits=12), nearly, 12)
+
+
+def test_a_fine_sawtooth_needs_no_quadrature(monkeypatch):
+    """By Poisson's sum its mean square is 1/(3m), up to exp(−π²m/2) and the tail past √m."""
+    monkeypatch.delattr(averages.Average, "value")
+    with mpmath.workdps(120):
+        assert_digits(numeric.drift("inf", 10_001, 1, digits=100), -1 / mpmath.mpf(30_003), 100)
+
+
+def test_a_resonance_next_to_overlap_one_costs_no_bits(monkeypatch):
+    monkeypatch.setattr(precision, "_MAX_BITS", 200)
+    overlap = 1 - Fraction(1, 10**9000)
+    with mpmath.workdps(50):
+        assert_digits(numeric.drift(101, 909, overlap), plain.number(1 - overlap**2), 30)
+
+
 def test_a_value_far_below_the_range_of_mpfr():
     """For the student inf, Laplace's method gives a drift of exp(−1/(4 v m_B)) to leading order."""
     with mpmath.workdps(60):
         exponent = mpmath.log(numeric.drift(3, "inf", NEARLY_ONE))
         assert abs(exponent * 12 * plain.number(1 - NEARLY_ONE**2) + 1) < 1e-25
+
+
+def test_a_resonant_integral_in_proportion_to_v():
+    """With 200 digits this overlap is integrated as it stands; with 10, by proportion."""
+    arguments = 3, 27, 7, 1 - Fraction(1, 10**100)
+    finer = numeric.integral(*arguments, digits=200)
+    assert_digits(numeric.integral(*arguments, digits=10), finer, 10)
 
 
 def test_precision_rises_next_to_the_root():
