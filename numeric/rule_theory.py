@@ -59,14 +59,29 @@ def _drift_at_one(teacher: int, rule: Rule, digits: int) -> mpmath.mpf:
     for weight, level in zip(
         symbolic.level_weights(teacher), symbolic.levels(teacher), strict=True
     ):
-        value = rule.expression.subs({R: 1, V: 0, PHI: level}, simultaneous=True).expand()
-        if not value.is_real:
+        value = _value_at(rule.expression, {R: 1, V: 0, PHI: level})
+        if value.free_symbols or not value.is_real:
+            fault = "jumps" if value.free_symbols else "is not a finite real number"
             raise AccuracyError(
-                f"the rule {rule} is not a finite real number at φ = {level}, R = 1; "
-                "ask for an overlap just below 1"
+                f"the rule {rule} {fault} at φ = {level}, R = 1; ask for an overlap just below 1"
             )
         total -= sympy.Rational(int(weight.numerator), int(weight.denominator)) * value**2
     try:
         return as_mpf(sympy.Float(total.evalf(digits + 10, strict=True), digits + 10))
     except sympy.PrecisionExhausted:
         raise AccuracyError("the drift at R = 1 cannot be told from zero") from None
+
+
+def _value_at(amplitude: sympy.Expr, point: dict[sympy.Symbol, sympy.Expr]) -> sympy.Expr:
+    """The value, with an unknown for each jump at `point`, whose side depends on the way there."""
+
+    def at_point(expression: sympy.Expr) -> sympy.Expr:
+        return expression.subs(point, simultaneous=True).expand()
+
+    switches = {node: node.args[0] for node in amplitude.atoms(sympy.Heaviside, sympy.sign)}
+    switches |= {node: node.lhs - node.rhs for node in amplitude.atoms(sympy.Rel)}
+    try:
+        unknown = {node: sympy.Dummy() for node, side in switches.items() if at_point(side) == 0}
+        return at_point(amplitude.xreplace(unknown))
+    except (TypeError, ValueError):  # sympy will not compare what is not a real number
+        return sympy.nan

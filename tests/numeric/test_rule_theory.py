@@ -202,3 +202,26 @@ def test_a_rule_that_works_against_the_teacher():
 def test_refusals_name_the_cause(call, kind, words):
     with pytest.raises(kind, match=words):
         call()
+
+
+@pytest.mark.parametrize(
+    ("amplitude", "words"),
+    [
+        (sp.Heaviside(1 - PHI), "jumps"),  # its value gives −1/4, and the limit is −1/2
+        (sp.sign(PHI - R), "jumps"),
+        (sp.Piecewise((1, PHI < 1), (0, True)), "jumps"),
+        (sp.Piecewise((1, PHI / V < 1), (0, True)), "not a finite real"),
+        (sp.Max(0, (1 - PHI) / V), "not a finite real"),
+    ],
+)
+def test_a_rule_without_a_value_on_a_level_is_refused_at_overlap_one(amplitude, words):
+    with pytest.raises(AccuracyError, match=words):
+        numeric.drift(1, amplitude, 1)
+
+
+@pytest.mark.parametrize(
+    "amplitude",
+    [2 + (1 - PHI) * sp.Heaviside(1 - PHI), sp.Piecewise((2, PHI < 1), (2 * PHI, True))],
+)
+def test_a_kink_on_a_level_has_its_value_at_overlap_one(amplitude):
+    assert numeric.drift(1, amplitude, 1) == -4
