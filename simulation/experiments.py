@@ -57,7 +57,8 @@ class Experiment:
     def quantities(self) -> tuple[str, ...]:
         """What is measured at each checkpoint."""
         always = ("error", "log10_error", "log_q", "participation", "disagreement")
-        return (*always, "recovered", "dilution") if self.student == "adaptive" else always
+        beliefs = ("recovered", "dilution", "rejected")
+        return always + beliefs if self.student == "adaptive" else always
 
     def measure(
         self, runs: range, threads: int | None, progress: Progress | None = None

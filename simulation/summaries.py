@@ -109,8 +109,21 @@ def _statistics(measured: Measurements) -> dict[str, Floats]:
     for name in ("error", "log10_error", "participation"):
         curves[f"{name}_median"] = np.median(measured[name], axis=0)
     if "recovered" in measured:
-        curves["recovered_mean"] = measured["recovered"].mean(axis=0)
+        curves |= _beliefs(measured)
     return curves
+
+
+def _beliefs(measured: Measurements) -> dict[str, Floats]:
+    """The adaptive student's. Of two middle dilutions the median is the lower, so it stays odd."""
+    dilution = np.sort(measured["dilution"], axis=0)  # NaN, for none confirmed, sorts last
+    confirmed = np.isfinite(dilution)
+    middle = (confirmed.sum(axis=0, keepdims=True) - 1) // 2
+    return {
+        "recovered_mean": measured["recovered"].mean(axis=0),
+        "confirmed_mean": confirmed.mean(axis=0),
+        "dilution_median": np.take_along_axis(dilution, middle, axis=0)[0],
+        "rejected_mean": measured["rejected"].mean(axis=0),
+    }
 
 
 def _theory(experiment: Experiment, alpha: Floats) -> tuple[Floats, Floats]:

@@ -72,6 +72,24 @@ def test_the_adaptive_student_adds_recovered(output):
     assert (rows[-1]["recovered"], rows[-1]["ode_error"]) == (1, None)
 
 
+@pytest.mark.parametrize(
+    ("teacher", "examples", "words", "columns"),
+    [
+        ("3", "2000", "dilution 3 (6/6)", (1, 3, 0)),
+        ("inf", "2000", "no diluted teacher fits (6/6)", (0, None, 1)),
+        ("3", "5", "learning (6/6)", (0, None, 0)),
+    ],
+)
+def test_the_adaptive_student_says_what_it_believes(
+    output, tmp_path, teacher, examples, words, columns
+):
+    given = {"teacher": teacher, "student": "3,adaptive", "examples": examples, "out": tmp_path}
+    matched, adaptive = output("--summary", **given).splitlines()[-2:]
+    assert (matched.endswith("-"), adaptive.endswith(words)) == (True, True)
+    row = json.loads(output("--summary", format="json", **given))["rows"][-1]  # from the folder
+    assert (row["confirmed"], row["dilution_median"], row["rejected"]) == columns
+
+
 def test_latex_is_a_table_with_its_inputs_in_a_comment(output):
     lines = output("--summary", student="3,hebb", format="latex").splitlines()
     assert lines[0] == "% teacher 1, size 21, runs 6, seed 1"

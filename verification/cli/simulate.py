@@ -154,7 +154,8 @@ def _show_briefly(
         | {name: _with_interval(ending, name) for name in ("tail_mean", "bulirsch_stoer")}
         | {"status": "converged" if ending["converged"] else "not converged"}
         | {f"alpha to {target.strip()}": _arrival(ending)}
-        for ending in endings
+        | ({"belief": _belief(curve[-1])} if ending["student"] == "adaptive" else {})
+        for curve, ending in zip(curves, endings, strict=True)
     ]
     show(late, format, {})
 
@@ -177,6 +178,18 @@ def _arrival(ending: Row) -> str:
         return "no run"
     missed = f" ({never} never)" if never else ""
     return f"{_cell(median)}{missed}"
+
+
+def _belief(row: Row) -> str:
+    """What the adaptive student itself reports, and in how many of the runs."""
+    runs = row["runs"]
+    confirmed, rejected = (round(row[name] * runs) for name in ("confirmed", "rejected"))
+    counts = {
+        f"dilution {row['dilution_median']:.0f}": confirmed,
+        "no diluted teacher fits": rejected,
+        "learning": runs - confirmed - rejected,
+    }
+    return ", ".join(f"{words} ({count}/{runs})" for words, count in counts.items() if count)
 
 
 def _curves_plot(curves: list[list[Row]]) -> Plot:
