@@ -14,7 +14,7 @@ from scipy.special import stdtrit
 import numeric
 import simulation
 from numeric.float_posterior import Floats
-from numeric.limits import MAX_STUDENT, MAX_TEACHER, read_dilution
+from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER, read_dilution
 from numeric.students import StudentLike, read_student
 from symbolic.arguments import Real, exact, shown, whole
 from symbolic.errors import InputError
@@ -31,7 +31,6 @@ LOOSEST = 1.5
 
 MIN_RUNS, MAX_RUNS = 20, 100_000
 MAX_SIZE = 1_000_000
-MAX_ALPHA = 10**9
 
 _SHRINK = 4
 _SIZE_PER_WEIGHT = 8

@@ -8,6 +8,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import gmpy2
 import mpmath
 import pytest
 import sympy
@@ -148,6 +149,7 @@ def test_every_format_holds_the_same_rows(twoteachers):
     [
         "ref coefficient --m 21",
         "ref sensitivity --m 3,inf --p 0..1:0.1",
+        "ref upsilon --m 1 --overlap 0.5 --phi 0,1,1e400/3",
         "ref fixed-point --teacher 1 --student 1..7,hebb",
         "curve --teacher 1 --student 1,9 --alpha 0..20",
     ],
@@ -168,6 +170,22 @@ def test_printing_rounds_values_to_nearest_and_bounds_outward(number, digits):
     )
     assert lower <= Fraction(number) <= upper <= lower + 2 * unit
     assert abs(nearest - Fraction(number)) <= unit / 2
+
+
+def test_an_exponent_longer_than_python_prints(twoteachers):
+    """For large x = Rφ/√v, Υ(m = ∞) is √v N(x | 0, 1)."""
+    line = "ref upsilon --m inf --overlap 0.6 --phi 1e2200 --digits 12 --certify --format json"
+    (row,) = twoteachers(line).rows
+    with mpmath.workdps(4500):
+        height = mpmath.mpf("0.8") / mpmath.sqrt(2 * mpmath.pi)
+        decades = mpmath.log10(height) - 9 * mpmath.mpf(10) ** 4400 / 32 / mpmath.ln10
+        exponent, mantissa = gmpy2.mpz(int(mpmath.floor(decades))), 10 ** mpmath.frac(decades)
+    figures, powers = zip(
+        *(row[name].split("e") for name in ("lower", "value", "upper")), strict=True
+    )
+    assert set(powers) == {str(exponent)}
+    assert figures[1] == f"{float(mantissa):.11f}"
+    assert float(figures[0]) < mantissa < float(figures[2])
 
 
 @pytest.mark.parametrize("line", ["upsilon --m 9 --overlap 0.99 --phi 0.5", "coefficient --m 5"])

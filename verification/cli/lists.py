@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from symbolic.arguments import MAX_EXPONENT, exact, shown
+from symbolic.arguments import exact, shown
 from symbolic.errors import InputError
 
 MAX_ROWS = 100_000
@@ -45,7 +45,8 @@ def combinations(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
 def spelled(number: Fraction, *, as_ratio: bool = False) -> str:
     """`number` exactly: as a decimal if it has one, otherwise as a ratio."""
     numerator, denominator = Decimal(number.numerator), Decimal(number.denominator)
-    context = Context(prec=4 * MAX_EXPONENT)
+    # No exact quotient is longer than this; a fixed precision would slow down long ranges.
+    context = Context(prec=number.numerator.bit_length() + number.denominator.bit_length())
     decimal = context.divide(numerator, denominator)
     if denominator != 1 and (as_ratio or context.flags[Inexact]):
         return f"{numerator}/{denominator}"

@@ -1,6 +1,8 @@
 """Exact and high-precision numbers as text."""
 
+import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -15,6 +17,8 @@ def significant(value: Any, digits: int) -> str:
 
     if value in (0, 1):
         return str(int(value))
+    if abs(mpmath.mag(value)) > 10**100:  # mpmath takes minutes over a long enough exponent
+        return _rounded(value, digits, 0)
     text: str = mpmath.nstr(value, digits, strip_zeros=False, min_fixed=-5)
     return text.removesuffix(".").replace(".e", "e")
 
@@ -22,8 +26,8 @@ def significant(value: Any, digits: int) -> str:
 def outward(enclosure: "Enclosure", digits: int) -> dict[str, str]:
     """The bounds to `digits` digits, rounded so that they still hold."""
     return {
-        "lower": _directed(enclosure.lower, digits, -1),
-        "upper": _directed(enclosure.upper, digits, +1),
+        "lower": _rounded(enclosure.lower, digits, -1),
+        "upper": _rounded(enclosure.upper, digits, +1),
     }
 
 
@@ -37,18 +41,22 @@ def polynomial(coefficients: Sequence["mpq"]) -> str:
     return " + ".join(terms).replace("+ -", "- ")
 
 
-def _directed(bound: Any, digits: int, direction: int) -> str:
+def _rounded(number: Any, digits: int, direction: int) -> str:
+    """Down, to the nearest or up, for a `direction` of −1, 0 or +1."""
     from flint import arb
+    from gmpy2 import mpz
 
-    if bound in (0, 1):
-        return str(int(bound))
-    middle, radius, exponent = map(int, arb(bound).mid_rad_10exp(digits + 3))
+    if number in (0, 1):
+        return str(int(number))
+    middle, radius, exponent = map(int, arb(number).mid_rad_10exp(digits + 3))
     mantissa = middle + direction * radius
     while (extra := len(str(abs(mantissa))) - digits) > 0:
-        mantissa = -direction * (-direction * mantissa // 10**extra)
+        ratio = Fraction(mantissa, 10**extra)
+        mantissa = (math.floor(ratio), round(ratio), math.ceil(ratio))[direction + 1]
         exponent += extra
     sign, figures = "-" * (mantissa < 0), str(abs(mantissa))
     leading = exponent + len(figures) - 1
     if -5 < leading < 0:
         return f"{sign}0.{'0' * (-leading - 1)}{figures}"
-    return f"{sign}{figures[0]}.{figures[1:]}".removesuffix(".") + (f"e{leading:+}" * bool(leading))
+    power = f"e{mpz(leading):+d}" if leading else ""  # an int prints at most 4,300 digits
+    return f"{sign}{figures[0]}.{figures[1:]}".removesuffix(".") + power

@@ -1,5 +1,6 @@
 """Rows as lines, for the --plot option."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -37,12 +38,11 @@ def line_plot(
 
 
 def _number(cell: Any) -> float:
-    """Words such as 'hebb' have no place on an axis."""
-    from mpmath import mpf
-
-    numerator, _, denominator = str(cell).partition("/")
-    if numerator.isalpha():
-        return float("nan")
+    """Words such as 'hebb', and numbers beyond float64, have no place on an axis."""
     from gmpy2 import mpq
 
-    return float(mpq(cell)) if denominator else float(mpf(numerator))
+    try:
+        number = float(mpq(cell) if "/" in str(cell) else cell)
+    except (ValueError, OverflowError):
+        return math.nan
+    return number if math.isfinite(number) else math.nan
