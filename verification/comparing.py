@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
@@ -24,15 +25,46 @@ def grid(**axes: Iterable[Any]) -> list[Point]:
 
 
 def equal(
-    candidate: Callable[..., Any], reference: Callable[..., Any], points: Iterable[Point]
+    candidate: Callable[..., Any],
+    reference: Callable[..., Any],
+    points: Iterable[Point],
+    *,
+    of: str = "",
+    by: str = "",
 ) -> Outcome:
-    """Exact agreement at every point; otherwise the first counter-example."""
+    """Exact agreement at every point; otherwise the first counter-example.
+
+    The detail names the quantity as `of`, and the route of `reference` as `by`.
+    """
     points = _some(points)
     for point in points:
         got, true = candidate(**point), reference(**point)
         if got != true:
-            return Outcome(False, f"At {_where(point)} it gives {got}; the check finds {true}.")
-    return Outcome(True, f"Equal at all {len(points):,} points.")
+            return Outcome(False, _differs(point, _exact(got), _exact(true), of, by) + ".")
+    short = len(_exact(true)) <= 30 and not isinstance(true, bool)
+    example = f"; at {_where(point)} both give {_exact(true)}" if short else ""
+    return Outcome(True, f"{_agrees(len(points), of, by)}, exactly{example}.")
+
+
+def classified(
+    candidate: Callable[..., Any],
+    reference: Callable[..., Any],
+    points: Iterable[Point],
+    *,
+    yes: str,
+    no: str,
+    by: str,
+) -> Outcome:
+    """Two predicates agree at every point. `yes` and `no` say what their answers mean."""
+    meaning, found = {True: yes, False: no}, Counter[str]()
+    for point in _some(points):
+        said, true = (meaning[bool(side(**point))] for side in (candidate, reference))
+        if said != true:
+            return Outcome(False, f"At {_where(point)} it says that {said}; by {by}, {true}.")
+        found[true] += 1
+    counts = ", and ".join(f"{text} in {count:,}" for text, count in found.most_common())
+    counts = counts if len(found) > 1 else f"{true} in every one"
+    return Outcome(True, f"Right in all {found.total():,} cases: by {by}, {counts}.")
 
 
 def close(
@@ -42,6 +74,8 @@ def close(
     *,
     relative: float = 0.0,
     absolute: float = 0.0,
+    of: str = "",
+    by: str = "",
 ) -> Outcome:
     """Agreement within absolute + relative·|reference| at every point. NaN never agrees."""
     measured = []
@@ -55,20 +89,26 @@ def close(
         measured.append((excess, gap, point, got, true))
     excess, gap, point, got, true = max(measured, key=lambda entry: entry[0])
     if excess > 1:
-        return Outcome(
-            False,
-            f"At {_where(point)} it gives {_short(got)}; the check finds {_short(true)} "
-            f"(off by {_short(gap, 2)}).",
-        )
-    worst = f"; the worst is off by {_short(gap, 2)}, at {_where(point)}" if gap else ""
-    return Outcome(True, f"Agrees at all {len(measured):,} points{worst}.")
+        differs = _differs(point, _short(got), _short(true), of, by)
+        return Outcome(False, f"{differs} (off by {_short(gap, 2)}).")
+    if not gap:
+        worst = ""
+    elif true and _short(got, 4) != _short(true, 4):
+        worst = f"; the worst is {_short(got, 4)} against {_short(true, 4)}, at {_where(point)}"
+    else:
+        size = _short(gap, 2) if absolute else f"a relative {_short(gap / abs(true), 2)}"
+        worst = f"; the worst is off by {size}, at {_where(point)}"
+    return Outcome(True, f"{_agrees(len(measured), of, by)}{worst}.")
 
 
-def proved(proof: Proof) -> Outcome:
+def proved(proof: Proof, *, of: str = "") -> Outcome:
+    name = f"the proof of {of}" if of else "the proof"
     for number, step in enumerate(proof.steps, 1):
         if not step.holds:
-            return Outcome(False, f"Step {number} of the proof fails ({step.method}).", proof)
-    return Outcome(True, "Every step of the proof checks.", proof)
+            return Outcome(False, f"Step {number} of {name} fails ({step.method}).", proof)
+    if all(step.method == "spot check" for step in proof.steps):
+        raise ValueError("a proof needs a step that is more than a spot check")
+    return Outcome(True, f"Every step of {name} checks.", proof)
 
 
 def all_of(*outcomes: Outcome) -> Outcome:
@@ -86,8 +126,19 @@ def _some(points: Iterable[Point]) -> list[Point]:
     return listed
 
 
+def _differs(point: Point, got: str, true: str, of: str, by: str) -> str:
+    other = f"{by} gives" if by else "the check finds"
+    return f"At {_where(point)} it gives {got}{of and f' for {of}'}; {other} {true}"
+
+
+def _agrees(count: int, of: str, by: str) -> str:
+    lead = f"For {of}, it agrees" if of else "Agrees"
+    return f"{lead}{by and f' with {by}'} at all {count:,} points"
+
+
 _SYMBOLS = {"teacher": "m_B", "student": "m", "overlap": "R", "phi": "φ", "size": "N", "alpha": "α"}
 _SYMBOLS |= {"h_hat": "ĥ", "b_hat": "b̂", "m1": "m₁", "m2": "m₂", "r0": "r₀"}
+_SYMBOLS |= {"t1": "t₁", "t2": "t₂", "flips": "P", "level": "ℓ", "label": "σ", "odd": "b√m"}
 
 
 def _where(point: Point) -> str:
@@ -105,7 +156,23 @@ def _wide(value: Any) -> Any:
     return _WIDE.convert(value.item() if hasattr(value, "item") else value)
 
 
+def _exact(value: object) -> str:
+    """As a mathematician writes it, where sympy has -3*I/16 or sqrt(3)."""
+    text = re.sub(r"\*?\bI\b", "i", str(value))
+    return re.sub(r"\*?sqrt\((\d+)\)", r"√\1", text)
+
+
 def _short(value: Any, digits: int = 6) -> str:
     number = _wide(value)
-    text: str = _WIDE.nstr(number if number.imag else number.real, digits, min_fixed=-4)
-    return re.sub(r"\.0(?!\d)", "", text).replace("j", "i")
+    # A part that is too small to show beside the other one is rounding noise.
+    real, imaginary = (
+        "" if not part or abs(part) < abs(number) / 10**digits else _digits(part, digits)
+        for part in (number.real, number.imag)
+    )
+    if real and imaginary:
+        return f"({real} + {imaginary}i)".replace("+ -", "- ")
+    return f"{imaginary}i" if imaginary else real or "0"
+
+
+def _digits(number: Any, digits: int) -> str:
+    return re.sub(r"\.0(?!\d)", "", _WIDE.nstr(number, digits, min_fixed=-4, max_fixed=6))

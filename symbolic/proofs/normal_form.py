@@ -10,6 +10,7 @@ import sympy
 from sympy import Expr, binomial, factorial
 
 
+@cache
 def normal_form(expression: Expr) -> Expr:
     """`expression`, factored, with a new variable for each factorial and symbolic power.
 

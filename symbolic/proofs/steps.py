@@ -58,8 +58,13 @@ def named(template: str, definition: Formula) -> Formula:
 
 def identity(lead: str, left: Expr, right: Expr, where: Case | None = None, so: str = "") -> Step:
     """left = right, throughout the case."""
-    difference = unfolded(left, where) - unfolded(right, where)
-    holds = normal_form(difference) == 0 and all(value == 0 for value in _samples(difference))
+    sides = unfolded(left, where), unfolded(right, where)
+    difference = sides[0] - sides[1]
+    holds = (
+        all(map(_is_exact_and_defined, sides))
+        and normal_form(difference) == 0
+        and all(value == 0 for value in _samples(difference))
+    )
     return _step("identity", holds, lead, f"{tex(left)} = {tex(right)}", left - right, where, so)
 
 
@@ -86,6 +91,7 @@ def tends_to(lead: str, expression: Expr, variable: Expr, limit: Expr, so: str =
     difference = normal_form(unfolded(expression - limit, None))
     # A leftover factorial or power would pass for a constant.
     holds = difference.is_rational_function(variable) and not difference.has(sympy.Dummy)
+    holds = holds and not sympy.S(limit).has(variable)
     if holds:
         above, below = (sympy.Poly(part, variable) for part in difference.as_numer_denom())
         holds = above.degree() < below.degree() and below.LC().is_nonzero
@@ -130,8 +136,22 @@ def _sign(lead: str, expression: Expr, where: Case | None, so: str, *, strict: b
     explicit = unfolded(expression, where)
     values = [normal_form(explicit), *_samples(explicit)]
     holds = all(value.is_positive if strict else value.is_nonnegative for value in values)
+    holds = holds and _is_exact_and_defined(explicit)
     formula = tex(expression) + (" > 0" if strict else r" \ge 0")
     return _step("sign", holds, lead, formula, expression, where, so)
+
+
+def _is_exact_and_defined(expression: Expr) -> bool:
+    """No rounded number, and no whole value at which a denominator may be 0.
+
+    Factoring would cancel (n² − 25)/(n − 5) and hide the case n = 5. A pole in a real variable is
+    not looked for: there the step holds wherever both sides are defined.
+    """
+    return not expression.has(sympy.Float) and all(
+        normal_form(power.base).is_nonzero
+        for power in expression.atoms(sympy.Pow)
+        if power.exp.is_negative and all(symbol.is_integer for symbol in power.base.free_symbols)
+    )
 
 
 def _samples(expression: Expr) -> Iterator[Expr]:

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-import numeric
 import symbolic
 from verification.claim import (
     Caveat,
@@ -17,13 +16,14 @@ from verification.claim import (
     Verdict,
     claim,
 )
-from verification.comparing import all_of, equal, grid, proved
+from verification.claims.dynamics import sawtooth
+from verification.comparing import all_of, classified, grid, proved
 
 Formula = Callable[..., Any]
 analysis = partial(claim, section=Section.ANALYSIS)
 
 _PAIRS = {"teacher": (1, 3, 5, 9), "student": range(1, 83, 2)}
-_PAIRS_SCOPE = r"$m_{\mathbf B} = 1, 3, 5, 9$ and odd $m \le 81$"
+_PAIRS_SCOPE = r"$m_B = 1, 3, 5, 9$ and odd $m \le 81$"
 
 
 def _lowest_level_condition(teacher: int, student: int, rise: int = 1, first: int = 1) -> bool:
@@ -34,8 +34,8 @@ def _lowest_level_condition(teacher: int, student: int, rise: int = 1, first: in
 
 
 def _display(rise: str) -> str:
-    return rf"""$$\sqrt{{\frac{{m}}{{m_{{\mathbf B}}}}}} = 1 + {rise} \sum_{{k=1}}^{{(m-1)/2}}
-\Theta\left(\sqrt{{\frac{{m}}{{m_{{\mathbf B}}}}}} - 2k\right).$$"""
+    return rf"""$$\sqrt{{\frac{{m}}{{m_B}}}} = 1 + {rise} \sum_{{k=1}}^{{(m-1)/2}}
+\Theta\left(\sqrt{{\frac{{m}}{{m_B}}}} - 2k\right).$$"""
 
 
 @analysis(
@@ -54,15 +54,20 @@ def _display(rise: str) -> str:
         "It inherits the missing factor 2 of (13):" + _display("2"),
         partial(_lowest_level_condition, rise=2),
     ),
-    consequence=r"""As printed, only $m = m_{\mathbf B}$ would satisfy it. The paper's next line,
+    consequence=r"""As printed, only $m = m_B$ would satisfy it. The paper's next line,
 (14), is what the corrected form gives.""",
     harmless=True,
     printed=_lowest_level_condition,
     wrong={"the sum starting at k = 0": partial(_lowest_level_condition, rise=2, first=0)},
 )
 def lowest_level(condition: Formula, settings: Settings) -> Outcome:
-    return equal(
-        condition, lambda **pair: symbolic.offsets(**pair, capped=True)[0] == 0, grid(**_PAIRS)
+    return classified(
+        condition,
+        lambda **pair: symbolic.offsets(**pair, capped=True)[0] == 0,
+        grid(**_PAIRS),
+        yes="Υ(μ₀) = 0",
+        no="Υ(μ₀) ≠ 0",
+        by="the exact offsets",
     )
 
 
@@ -81,18 +86,18 @@ def _the_printed_condition_excludes_a_resonance(settings: Settings) -> Outcome:
     id="eq-14",
     title="Perfect learning needs a resonance",
     headline=(
-        "Learning can be perfect exactly at the resonances $m = (2q+1)^2 m_B$. Proved here "
-        "in both directions."
+        "Perfect learning is a fixed point exactly at the resonances $m = (2q+1)^2 m_B$. "
+        "Proved here in both directions."
     ),
     position=14,
     statement=r"""$R = 1$ solves (10) exactly when, for some whole number $q \ge 0$,
-$$\sqrt{\frac{m}{m_{\mathbf B}}} = 2q + 1.$$ Otherwise a solution of (10) has $R < 1$.""",
+$$\sqrt{\frac{m}{m_B}} = 2q + 1.$$ Otherwise a solution of (10) has $R < 1$.""",
     verdict=Verdict.GAP,
     evidence=Evidence.PROVED,
     implemented_by="symbolic.is_resonant",
     assumptions="That $R = 1$ is a fixed point does not show that learning reaches it.",
-    scope=rf"""Both directions, for all odd $m$ and $m_{{\mathbf B}}$. Also against the zeros of
-`numeric.drift` at $R = 1$, for {_PAIRS_SCOPE}.""",
+    scope=rf"""Both directions, for all odd $m$ and $m_B$. Also against the sign of
+the drift (8), by quadrature at $R = 1 - 10^{{-9}}$, for {_PAIRS_SCOPE}.""",
     rests_on=("eq-10", "eq-11", "eq-13", "lowest-level-condition"),
     caveat=Caveat(
         Verdict.GAP,
@@ -112,10 +117,13 @@ level $\ell$, where $$2\ell + 1 = (2q+1)(2k+1) \le m.$$""",
 def resonance(ratio: Formula, settings: Settings) -> Outcome:
     return all_of(
         proved(symbolic.proofs.resonance(ratio)),
-        equal(
+        classified(
             partial(_is_among, ratio),
-            lambda **pair: numeric.drift(**pair, overlap=1, digits=5) == 0,
+            sawtooth.rises_to_one,
             grid(**_PAIRS),
+            yes="R = 1 is a fixed point",
+            no="R = 1 is not a fixed point",
+            by="the drift",
         ),
     )
 
@@ -125,19 +133,19 @@ def resonance(ratio: Formula, settings: Settings) -> Outcome:
     title="The estimate vanishes at the resonances",
     position=23.1,
     statement=r"""In agreement with (14), $\delta^\star_{m,k} = 0$ if and only if
-$$m = (2q+1)^2 m_{\mathbf B}, \qquad q \in \mathbb N.$$""",
+$$m = (2q+1)^2 m_B, \qquad q \in \mathbb N.$$""",
     verdict=Verdict.MISPRINT,
     evidence=Evidence.PROVED,
     assumptions=r"""$\mathbb N$ starts at 1, as it does after (14), where the paper writes
 $\mathbb N \cup \{0\}$. The offsets are to vanish for every $k$; one alone can vanish off a
-resonance, as at $m_{\mathbf B} = 9$, $m = 1$, $k = 1$.""",
-    scope=rf"""Both directions, for all odd $m$ and $m_{{\mathbf B}}$. Also against the pairs at
+resonance, as at $m_B = 9$, $m = 1$, $k = 1$.""",
+    scope=rf"""Both directions, for all odd $m$ and $m_B$. Also against the pairs at
 which `symbolic.estimated_overlap` is 1, for {_PAIRS_SCOPE}.""",
     rests_on=("eq-22", "eq-14"),
     correction=Correction(
         Verdict.MISPRINT,
         r"""The matched student, $q = 0$, belongs to the list: $\delta^\star_{m,k} = 0$ for every
-$k$ if and only if $$m = (2q+1)^2 m_{\mathbf B}, \qquad q \in \mathbb N \cup \{0\}.$$""",
+$k$ if and only if $$m = (2q+1)^2 m_B, \qquad q \in \mathbb N \cup \{0\}.$$""",
         lambda q: 2 * q + 1,
     ),
     consequence="None: a slip of notation. The paper uses the case $q = 0$ a few lines earlier.",
@@ -147,10 +155,13 @@ $k$ if and only if $$m = (2q+1)^2 m_{\mathbf B}, \qquad q \in \mathbb N \cup \{0
 )
 def offsets_vanish(ratio: Formula, settings: Settings) -> Outcome:
     return all_of(
-        equal(
+        classified(
             partial(_is_among, ratio),
             lambda **pair: symbolic.estimated_overlap(**pair) == 1,
             grid(**_PAIRS),
+            yes="every offset vanishes",
+            no="some offset is not zero",
+            by="exact arithmetic",
         ),
         proved(symbolic.proofs.vanishing_offsets(ratio)),
     )

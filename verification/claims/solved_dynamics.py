@@ -25,13 +25,13 @@ def _integral(teacher: int, m1: int, m2: int, overlap: str) -> float:
     title="The drift as a gain minus a mismatch",
     section=Section.ANALYSIS,
     position=9,
-    statement=r"""Completing the square in (8), with averages over $\mathcal P(\phi|m_{\mathbf B})$,
-$$\frac{dR^2}{d\alpha} = \left\langle \Upsilon^2(\phi|R,m_{\mathbf B}) \right\rangle -
-\left\langle \left[\Upsilon(\phi|R,m_{\mathbf B}) - \Upsilon(\phi|R,m)\right]^2 \right\rangle.$$""",
+    statement=r"""Completing the square in (8), with averages over $\mathcal P(\phi|m_B)$,
+$$\frac{dR^2}{d\alpha} = \left\langle \Upsilon^2(\phi|R,m_B) \right\rangle -
+\left\langle \left[\Upsilon(\phi|R,m_B) - \Upsilon(\phi|R,m)\right]^2 \right\rangle.$$""",
     verdict=Verdict.HOLDS,
     evidence=Evidence.PROVED,
     implemented_by="numeric.drift",
-    scope=r"""Equal to (8) for all $m$, $m_{\mathbf B}$ and $R$. Also assembled from
+    scope=r"""Equal to (8) for all $m$, $m_B$ and $R$. Also assembled from
 `numeric.integral` and compared with `numeric.drift` at eight points, to $10^{-14}$.""",
     rests_on=("eq-8",),
     printed=lambda student, teacher: teacher**2 - (teacher - student) ** 2,
@@ -67,13 +67,13 @@ def completed_square(integrand: Formula, settings: Settings) -> Outcome:
     position=23.857,
     statement=r"""The Hebb rule, $F = 1$, learns every diluted teacher with no residual error. The
 paper states this without a formula. From $\mathbf J = 0$ the curve is
-$$R^2 = \frac{c\,\alpha}{1 + c\,\alpha}, \qquad c = a_0^{m_{\mathbf B}}.$$""",
+$$R^2 = \frac{c\,\alpha}{1 + c\,\alpha}, \qquad c = a_0^{m_B}.$$""",
     verdict=Verdict.HOLDS,
     evidence=Evidence.PROVED,
     implemented_by="numeric.curve",
     assumptions=r"$N \to \infty$, so that (3) holds.",
-    scope=r"""Every odd $m_{\mathbf B}$, and $R \to 1$ from any start. Also against `numeric.curve`
-for $m_{\mathbf B} \le 51$ and $\alpha \le 10^6$, to a relative $10^{-8}$ in the error.""",
+    scope=r"""Every odd $m_B$, and $R \to 1$ from any start. Also against `numeric.curve`
+for $m_B \le 51$ and $\alpha \le 10^6$, to a relative $10^{-8}$ in the error.""",
     rests_on=("eq-3", "eq-4"),
     printed=lambda c, alpha: c * alpha / (1 + c * alpha),
     wrong={

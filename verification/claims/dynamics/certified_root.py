@@ -41,7 +41,7 @@ def _outside_every_enclosure(settings: Settings) -> Outcome:
     errors = {pair: (_error(_estimate(*pair)), _error(_enclosure(*pair)[0])) for pair in PAIRS}
     (teacher, student), (estimate, true) = min(errors.items(), key=lambda e: e[1][0] / e[1][1])
     return Outcome(
-        True,
+        estimate < true / 2,
         f"It lies outside all {len(PAIRS)} enclosures. At m_B = {teacher}, m = {student} it gives "
         f"a residual error of {estimate:.4f}, and the enclosed root has {true:.4f}.",
     )
@@ -72,8 +72,8 @@ def _table(settings: Settings) -> Iterable[Table]:
     id="eq-23-certified",
     title="The estimate (23) misses the true fixed point",
     headline=(
-        "The estimate (23) of the residual error is rough: it lies outside rigorous "
-        "enclosures of the true root, at times by more than half."
+        "The estimate (23) of the residual error is rough: against rigorous "
+        "enclosures of the true root, it is at times less than half of the true error."
     ),
     section=Section.ANALYSIS,
     position=23.05,
@@ -84,14 +84,14 @@ infinite size after infinitely many examples.""",
     assumptions=r"""Ball arithmetic certifies that the drift changes sign inside each enclosure.
 That no root comes before it is found numerically.""",
     scope=rf"""The exact algebraic value of (23) against enclosures from Arb, for
-$(m_{{\mathbf B}}, m) = {", ".join(map(str, PAIRS))}$. At {NEXT_TO_RESONANCE}, next to a resonance,
+$(m_B, m) = {", ".join(map(str, PAIRS))}$. At {NEXT_TO_RESONANCE}, next to a resonance,
 its $1 - R^\star$ must be within 1% of both bounds.""",
     rests_on=("eq-10", "eq-23"),
     implemented_by="numeric.certified.fixed_point",
     caveat=Caveat(
         Verdict.APPROXIMATE,
-        """It lies outside the enclosure of the root at every pair tried: narrowly next to a
-resonance, and widely elsewhere.""",
+        """It lies outside the enclosure of the root at every pair tried. Next to a resonance it
+misses narrowly; elsewhere it can give less than half of the true residual error.""",
         _outside_every_enclosure,
     ),
     consequence="""Neither a larger network nor a longer run would bring the simulations onto (23).
@@ -105,5 +105,6 @@ def certified(overlap: Formula, settings: Settings) -> Outcome:
     worst = max(abs(shortfall / (1 - bound) - 1) for bound in _enclosure(*NEXT_TO_RESONANCE))
     return Outcome(
         bool(100 * worst < 1),
-        f"At (m_B, m) = {NEXT_TO_RESONANCE}, 1 − R* is off by {float(worst):.2%}.",
+        f"Next to a resonance, at (m_B, m) = {NEXT_TO_RESONANCE}, it gives 1 − R* = "
+        f"{float(shortfall):.4g}, which is {float(worst):.2%} away from the enclosed root.",
     )

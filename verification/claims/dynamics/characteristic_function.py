@@ -44,7 +44,7 @@ def _by_input(network: Network, h_hat: float, b_hat: float, mean: float = 0.5) -
 
 BY_INPUT = exact_line(
     id="app-b-trace",
-    title="The average factorises over the inputs",
+    title="The average factorizes over the inputs",
     position=33.60,
     statement=rf"""The inputs are independent, so
 $${TRACE}$$

@@ -21,10 +21,10 @@ PAIRS = [(9, 9), (1, 27), (1, 13), (1, 3), (3, 11), (7, 1)]
 PARAMETERS = np.geomspace(1e-3, 1, 13).tolist()
 """Values of m(1 − R²)/R², which (16) takes to be small."""
 TOLERANCE = 0.05
-REGION = r"""$m_{\mathbf B} \le m + 2$, $R \ge 0.999$ and $m(1-R^2)/R^2 \le \epsilon^2/25$, where
+REGION = r"""$m_B \le m + 2$, $R \ge 0.999$ and $m(1-R^2)/R^2 \le \epsilon^2/25$, where
 $\epsilon = 1 - \max_k\sqrt m\,|\delta^\star_{m,k}|$ says how far the teacher's levels keep from the
 jumps of the student's $\Upsilon$"""
-SCOPE = r"""Six pairs $(m_{\mathbf B}, m)$ (with `--full`, all with $m_{\mathbf B} \le 7$ and
+SCOPE = r"""Six pairs $(m_B, m)$ (with `--full`, all with $m_B \le 7$ and
 $m \le 51$), and $m(1-R^2)/R^2$ from 0.001 to 1. Within the stated region the error must be below
 5%."""
 

@@ -48,7 +48,7 @@ def _defined(teacher: int, m1: int, m2: int, overlap: float, over: int | None = 
     title="The integral of two functions Υ",
     position=20,
     statement=r"""The paper defines
-$$\mathcal I_{m_1,m_2} = \int d\phi\;\mathcal P(\phi|m_{\mathbf B})\,\Upsilon(\phi|R,m_1)\,
+$$\mathcal I_{m_1,m_2} = \int d\phi\;\mathcal P(\phi|m_B)\,\Upsilon(\phi|R,m_1)\,
 \Upsilon(\phi|R,m_2).$$""",
     verdict=Verdict.DEFINITION,
     implemented_by="numeric.integral",
@@ -83,13 +83,13 @@ def _error(estimate: Formula, mixed: bool, teacher: int, m: int, overlap: float)
 
 def _wrong_at_first_order(settings: Settings) -> Outcome:
     points = grid(teacher=(1, 3, 7), m1=(1, 3, 13), m2=(3, 9), overlap=[CLOSE_TO_ONE])
-    true = close(_expansion, _integral, points, absolute=1e-12)
+    true = close(_expansion, _integral, points, absolute=1e-12, by="quadrature")
     point = 1, 3, 3, CLOSE_TO_ONE
     slip = (_estimate(*point) - _integral(*point)) / (1 - CLOSE_TO_ONE**2)
     return Outcome(
         true.agrees and abs(slip) > 0.1,
         f"For m_B = 1 and m₁ = m₂ = 3, (21) exceeds the integral by {slip:.3f} (1 − R²) as R → 1. "
-        f"The true expansion, against quadrature: {true.detail}",
+        f"The true expansion: {true.detail[0].lower()}{true.detail[1:]}",
     )
 
 
@@ -119,8 +119,8 @@ $$\mathcal I_{{m_1,m_2}} \simeq 1 - R^2\left[1 - \sum_k w_k\,\delta^\star_{{m_1,
     implemented_by="symbolic.estimated_integral",
     caveat=Caveat(
         Verdict.APPROXIMATE,
-        rf"""It has the right limit at $R = 1$, but the wrong term in $1-R^2$. Up to exponentially
-small terms, and with (22) capped,
+        rf"""With (22) capped it has the right limit at $R = 1$, but the wrong term in $1-R^2$. Up
+to exponentially small terms,
 $$\mathcal I_{{m_1,m_2}} = \sum_k w_k\left[\delta^\star_1\delta^\star_2
 + (1-R^2)\left(1 + \mu_k(\delta^\star_1+\delta^\star_2)\right)\right].$$
 For $m_1 = m_2 = m$, (21) is good to 5% when {error_maps.REGION}.""",
@@ -157,11 +157,11 @@ def _moved_points(settings: Settings) -> Iterable[Table]:
 
 
 def _offset_display(level: str) -> str:
-    return rf"""$$\delta^\star_{{m,k}} = \frac{{2}}{{\sqrt m}}\,{level}
-+ \frac{{1}}{{\sqrt m}} - \frac{{2k+1}}{{\sqrt{{m_{{\mathbf B}}}}}}.$$"""
+    return rf"""$$\delta^\star_{{m,k}} = \frac{{2}}{{\sqrt m}}\,{level}$$
+$$+ \frac{{1}}{{\sqrt m}} - \frac{{2k+1}}{{\sqrt{{m_B}}}}.$$"""
 
 
-ROUNDED = r"\operatorname{round}\left(\sqrt{\frac{m}{m_{\mathbf B}}}\,\frac{2k+1}{2}-\frac12\right)"
+ROUNDED = r"\operatorname{round}\left(\sqrt{\frac{m}{m_B}}\,\frac{2k+1}{2}-\frac12\right)"
 
 
 @numerical(
@@ -180,7 +180,7 @@ teacher's level $\mu_k$. Compared with that for dilutions up to 11, to $10^{-13}
         + _offset_display(rf"\min\left\{{\frac{{m-1}}{{2}},\;{ROUNDED}\right\}}"),
         cache(lambda teacher, m: list(map(float, symbolic.offsets(teacher, m, capped=True)))),
     ),
-    consequence=r"""The two differ only when $m_{\mathbf B} \ge m + 4$. That moves two points of
+    consequence=r"""The two differ only when $m_B \ge m + 4$. That moves two points of
 Figure 2, and none of the simulations.""",
     exhibits=_moved_points,
     printed=sawtooth.nearest_offsets,
@@ -193,6 +193,8 @@ def offsets(formula: Formula, settings: Settings) -> Outcome:
         lambda teacher, m, k: numeric.arrays.upsilon(m, 1, (2 * k + 1) / math.sqrt(teacher)),
         [{"teacher": t, "m": m, "k": k} for t in odd for m in odd for k in range(t // 2 + 1)],
         absolute=1e-13,
+        of="the offset",
+        by="Υ at the teacher's level",
     )
 
 
@@ -200,10 +202,10 @@ def offsets(formula: Formula, settings: Settings) -> Outcome:
     id="own-offsets",
     title="The teacher's own offsets vanish",
     position=22.3,
-    statement=r"$\delta^\star_{m_{\mathbf B},k} = 0$ for every $k$.",
+    statement=r"$\delta^\star_{m_B,k} = 0$ for every $k$.",
     verdict=Verdict.HOLDS,
     evidence=Evidence.EXACT,
-    scope=r"With `symbolic.offsets`, for $m_{\mathbf B} \le 21$.",
+    scope=r"With `symbolic.offsets`, for $m_B \le 21$.",
     rests_on=("eq-22",),
     printed=lambda teacher: teacher,
     wrong={"the same for m = 3 m_B": lambda teacher: 3 * teacher},
@@ -221,23 +223,23 @@ def own_offsets(student: Formula, settings: Settings) -> Outcome:
     title="The integral of the teacher's Υ with the student's",
     position=22.4,
     statement=r"""Since the teacher's offsets vanish,
-$$\mathcal I_{m_{\mathbf B},m} = 1 - R^2.$$""",
+$$\mathcal I_{m_B,m} = 1 - R^2.$$""",
     verdict=Verdict.FALSE,
     assumptions=r"""It does follow from (21). It is judged as a statement about (20) in the limit
 $R \to 1$, where (21) is at its best.""",
-    scope=rf"""Against `numeric.arrays.integral` at {NEAR_ONE}, for $m_{{\mathbf B}} \le 7$ and
+    scope=rf"""Against `numeric.arrays.integral` at {NEAR_ONE}, for $m_B \le 7$ and
 $m \le 13$, to a relative $10^{{-8}}$.""",
     rests_on=("eq-21", "own-offsets"),
     correction=Correction(
         Verdict.FALSE,
         rf"""Even its leading term is different. As $R \to 1$, with (22) capped,
-$$\mathcal I_{{m_{{\mathbf B}},m}} \simeq (1-R^2)\left[1 + \sum_k w_k\,\mu_k\,\delta^\star_{{m,k}}
+$$\mathcal I_{{m_B,m}} \simeq (1-R^2)\left[1 + \sum_k w_k\,\mu_k\,\delta^\star_{{m,k}}
 \right],$$
 where $\mu_k$ are the teacher's levels. {WEIGHTS}""",
         lambda teacher, m, overlap: _expansion(teacher, teacher, m, overlap),
     ),
     consequence=r"""None for (23): twice the same term is missing from $\mathcal I_{m,m}$, and the
-two cancel in $2\mathcal I_{m_{\mathbf B},m} - \mathcal I_{m,m}$.""",
+two cancel in $2\mathcal I_{m_B,m} - \mathcal I_{m,m}$.""",
     harmless=True,
     printed=lambda teacher, m, overlap: 1 - overlap**2,
     wrong={"1 − R": lambda teacher, m, overlap: 1 - overlap},
@@ -248,6 +250,8 @@ def mixed_integral(formula: Formula, settings: Settings) -> Outcome:
         lambda teacher, m, overlap: _integral(teacher, teacher, m, overlap),
         grid(teacher=(1, 3, 7), m=(1, 3, 9, 13), overlap=[CLOSE_TO_ONE]),
         relative=1e-8,
+        of="the integral",
+        by="quadrature of (20)",
     )
 
 

@@ -23,7 +23,7 @@ TRIPLES = [
     for overlap in (0.7, 0.95)
 ]
 AGAINST_SMOOTHED = r"""Against (20) with the closed form of (19) in place of $\Upsilon$, at three
-triples $(m_{\mathbf B}, m_1, m_2)$ and $R = 0.7, 0.95$, to a relative $10^{-9}$."""
+triples $(m_B, m_1, m_2)$ and $R = 0.7, 0.95$, to a relative $10^{-9}$."""
 PAIRS = grid(m1=(1, 3, 25), m2=(1, 7), overlap=(0.6, 0.99))
 numerical = partial(claim, section=Section.APPENDIX_C, evidence=Evidence.NUMERICAL)
 
@@ -54,7 +54,14 @@ def _triple_integral(teacher: int, m1: int, m2: int, overlap: float, power: int 
 
 def _differs_from_the_integral(settings: Settings) -> Outcome:
     point = grid(teacher=[1], m1=[3], m2=[3], overlap=[0.99])  # where (16) is met
-    outcome = close(smoothed_integral, numeric.arrays.integral, point, relative=0.01)
+    outcome = close(
+        smoothed_integral,
+        numeric.arrays.integral,
+        point,
+        relative=0.01,
+        of="the integral",
+        by="quadrature of (20)",
+    )
     return Outcome(not outcome.agrees, outcome.detail)
 
 
@@ -128,7 +135,7 @@ with $\mathbf t_{{\ell_1,\ell_2,k}} = (\sqrt{{m_1}}\,\delta_{{\ell_1,k}},
     title="The distance between two levels",
     position=39,
     statement=r"""The distance from the teacher's level $k$ to the student's level $\ell_j$ is
-$$\delta_{\ell_j,k} = \frac{2\ell_j+1}{\sqrt{m_j}} - \frac{2k+1}{\sqrt{m_{\mathbf B}}}.$$""",
+$$\delta_{\ell_j,k} = \frac{2\ell_j+1}{\sqrt{m_j}} - \frac{2k+1}{\sqrt{m_B}}.$$""",
     verdict=Verdict.DEFINITION,
     implemented_by="verification.claims.dynamics.sawtooth.offset",
     scope="Against the exact levels of `symbolic.levels`, to $10^{-14}$.",
@@ -189,7 +196,7 @@ def covariance(formula: Formula, settings: Settings) -> Outcome:
     statement=r"Under (15), every entry of $\mathbf\Sigma$ is small.",
     verdict=Verdict.HOLDS,
     assumptions=r"""(15) is taken for the larger of $m_1$ and $m_2$. For (23) that is the teacher's
-dilution whenever $m_{\mathbf B} > m$.""",
+dilution whenever $m_B > m$.""",
     scope=r"""The largest entry is twice the small parameter of (16) for that dilution, to a
 relative $10^{-12}$.""",
     rests_on=("eq-15", "eq-42"),

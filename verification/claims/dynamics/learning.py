@@ -8,7 +8,7 @@ import numpy as np
 import sympy
 
 import numeric
-from symbolic.proofs.steps import Steps, identity, positive, proof
+from symbolic.proofs.steps import Steps, identity, named, positive, proof
 from verification.claim import Evidence, Outcome, Section, Settings, Verdict, claim
 from verification.claims.dynamics.networks import SMALL_NETWORKS, Network, cube
 from verification.claims.dynamics.one_step import PHI, B, F, Q, R, overlap_rate
@@ -42,7 +42,7 @@ R = \frac{\mathbf B\cdot\mathbf J}{|\mathbf B||\mathbf J|},$$
 and by the stability $\phi = \sigma_{\mathbf B}h$, with $\sigma_{\mathbf B}$ the sign of $b$.""",
     verdict=Verdict.DEFINITION,
     implemented_by="verification.claims.dynamics.networks.Network",
-    assumptions="The paper calls $Q$ a normalised length; it is the square of one.",
+    assumptions="The paper calls $Q$ a normalized length; it is the square of one.",
     scope=r"""Over all inputs of four small networks, $h$ and $b$ have variance 1 and covariance
 $R$, and $\mathbf J\cdot\mathbf S$ has variance $NQ$, to $10^{-12}$.""",
     printed=_parameters,
@@ -68,7 +68,7 @@ $$e_g^\star = \lim_{\alpha\to\infty}e_g(\alpha).$$""",
     verdict=Verdict.DEFINITION,
     implemented_by="numeric.fixed_point",
     scope=r"""`numeric.curve` at $\alpha = 10^4$ against `numeric.fixed_point`, for
-$m_{\mathbf B} = 1, 7$ and $m = 3, 13$, to a relative $10^{-7}$.""",
+$m_B = 1, 7$ and $m = 3, 13$, to a relative $10^{-7}$.""",
     rests_on=("eq-3",),
     printed=10_000,
     wrong={"the curve at α = 10": 10},
@@ -83,11 +83,11 @@ def residual_error(alpha: int, settings: Settings) -> Outcome:
 
 
 @proof(
-    r"Maximising at each $\phi$ maximises the average over $\phi$.",
+    r"Maximizing at each $\phi$ maximizes the average over $\phi$.",
     r"The best rate does not depend on $Q$, so by the comparison theorem for differential "
     r"equations its solution $R(\alpha)$ lies above that of every other rule.",
 )
-def _maximises(best: Any) -> Steps:
+def _maximizes(best: Any) -> Steps:
     yield identity(
         r"Write $b$ for $\langle|b|\rangle_{b|\phi}$. Any amplitude $F$ falls short of the "
         r"stated one, in the quantity that (3) averages, by",
@@ -96,8 +96,8 @@ def _maximises(best: Any) -> Steps:
     )
     yield positive("This is a square, times", R / (2 * Q))
     yield identity(
-        "The rate that the stated amplitude reaches is free of $Q$:",
-        overlap_rate(best),
+        "Call that quantity $r(F)$. At the stated amplitude it is free of $Q$:",
+        named(r"r\left({0}\right)", overlap_rate)(best),
         (B - R * PHI) ** 2 / (2 * R),
     )
 
@@ -120,4 +120,4 @@ example through $\phi$ alone. The student has to be told $R$.""",
     },
 )
 def optimal_amplitude(best: Any, settings: Settings) -> Outcome:
-    return proved(_maximises(best))
+    return proved(_maximizes(best))

@@ -19,7 +19,7 @@ SUM = r"\sum_{k=0}^{(m-1)/2}"
 COMPONENT = r"\mathcal N(\phi|R\mu_k,1-R^2)"
 DENSITY = rf"\frac{{1}}{{2^{{m-1}}}}{SUM}{WEIGHT}\,{COMPONENT}"
 MEAN_FIELD = rf"\frac{{{SUM}{WEIGHT}\,\mu_k\,{COMPONENT}}}{{{SUM}{WEIGHT}\,{COMPONENT}}}"
-WEIGHTS = r"""Here $w_k = 2^{1-m_{\mathbf B}}\binom{m_{\mathbf B}}{(m_{\mathbf B}-1)/2-k}$ are the
+WEIGHTS = r"""Here $w_k = 2^{1-m_B}\binom{m_B}{(m_B-1)/2-k}$ are the
 teacher's weights in (4)."""
 
 POINTS = grid(m=(1, 3, 9, 51), overlap=("0.1", "0.8", "0.999"), phi=("-2", "0.05", "0.7", "3"))

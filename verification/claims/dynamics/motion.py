@@ -13,17 +13,17 @@ from verification.claim import Correction, Evidence, Outcome, Section, Settings,
 from verification.claims.dynamics import sawtooth
 from verification.claims.dynamics.networks import Array
 from verification.claims.dynamics.one_step import PHI, B, F, Q, R, overlap_rate
-from verification.comparing import all_of, close, equal, grid, proved
+from verification.comparing import all_of, classified, close, equal, grid, proved
 
 Formula = Callable[..., Any]
 holding = partial(
     claim, section=Section.ANALYSIS, verdict=Verdict.HOLDS, evidence=Evidence.NUMERICAL
 )
 PAIRS = [{"teacher": t, "student": m} for t, m in [(1, 3), (1, 13), (3, 11), (7, 1)]]
-AT_PAIRS = r"for $(m_{\mathbf B}, m) = (1, 3), (1, 13), (3, 11), (7, 1)$"
-TEACHER, STUDENT = r"\Upsilon(\phi|R,m_{\mathbf B})", r"\Upsilon(\phi|R,m)"
+AT_PAIRS = r"for $(m_B, m) = (1, 3), (1, 13), (3, 11), (7, 1)$"
+TEACHER, STUDENT = r"\Upsilon(\phi|R,m_B)", r"\Upsilon(\phi|R,m)"
 TEACHER_AT_REST, STUDENT_AT_REST = (text.replace("R", r"R^\star") for text in (TEACHER, STUDENT))
-OVER_TEACHER = r"\right\rangle_{\phi|m_{\mathbf B}}"
+OVER_TEACHER = r"\right\rangle_{\phi|m_B}"
 
 
 @cache
@@ -57,7 +57,7 @@ def _substituted(integrand: Formula) -> Steps:
     title="The motion of a mismatched student",
     position=7.5,
     statement=rf"""A student with the rule for $m$, taught by a teacher of dilution
-$m_{{\mathbf B}}$, moves by
+$m_B$, moves by
 $$\frac{{dR}}{{d\alpha}} = \left\langle\frac1R\,{STUDENT}\,{TEACHER}
 - \frac{{1}}{{2R}}\,{STUDENT}^2{OVER_TEACHER}.$$""",
     evidence=Evidence.PROVED,
@@ -77,7 +77,7 @@ def mismatched_motion(integrand: Formula, settings: Settings) -> Outcome:
     id="overlap-grows",
     title="The overlap rises to a stationary value",
     position=9.5,
-    statement=r"""The overlap grows from zero to a stationary value, and on the way the second term
+    statement=r"""Starting at zero, $R$ rises until it comes to rest. On the way the second term
 of (9) is smaller than the first.""",
     scope=rf"At 20 overlaps from 0 to just below $R^\star$, {AT_PAIRS}.",
     rests_on=("eq-9",),
@@ -93,7 +93,14 @@ def overlap_grows(end: Formula, settings: Settings) -> Outcome:
         )
         return bool(np.all(first - 2 * mixed + own < first))
 
-    return equal(lambda **_: True, second_is_smaller, PAIRS)
+    return classified(
+        lambda **_: True,
+        second_is_smaller,
+        PAIRS,
+        yes="the second term of (9) stays below the first",
+        no="the second term of (9) overtakes the first",
+        by="quadrature",
+    )
 
 
 def _vanishes_at_rest(integrand: Formula, settings: Settings) -> Outcome:
@@ -144,7 +151,7 @@ $$0 = 2\left\langle{TEACHER_AT_REST}\,{STUDENT_AT_REST}{OVER_TEACHER}
     title="The drift in terms of the integrals (20)",
     position=22.2,
     statement=r"""In the notation of (20), that drift is
-$$2\,\mathcal I_{m_{\mathbf B},m} - \mathcal I_{m,m}.$$""",
+$$2\,\mathcal I_{m_B,m} - \mathcal I_{m,m}.$$""",
     scope=rf"""`numeric.integral` against `numeric.drift` at $R = 0.9$, {AT_PAIRS}, to
 $10^{{-14}}$.""",
     rests_on=("no-drift", "eq-20"),
@@ -166,13 +173,13 @@ def drift_from_integrals(formula: Formula, settings: Settings) -> Outcome:
     id="second-term",
     title="Which term vanishes for a matched student",
     position=10.6,
-    statement=r"If $m = m_{\mathbf B}$, the second term on the right of (8) is zero.",
+    statement=r"If $m = m_B$, the second term on the right of (8) is zero.",
     verdict=Verdict.MISPRINT,
-    scope=r"By quadrature, for $m = m_{\mathbf B} = 1, 3, 9$ and $R = 0.5, 0.9$, to $10^{-14}$.",
+    scope=r"By quadrature, for $m = m_B = 1, 3, 9$ and $R = 0.5, 0.9$, to $10^{-14}$.",
     rests_on=("eq-8", "eq-9"),
     correction=Correction(
         Verdict.MISPRINT,
-        r"If $m = m_{\mathbf B}$, the second term on the right of (9) is zero.",
+        r"If $m = m_B$, the second term on the right of (9) is zero.",
         lambda student, teacher: (teacher - student) ** 2,
     ),
     consequence="None: only the reference is wrong.",
@@ -181,11 +188,12 @@ def drift_from_integrals(formula: Formula, settings: Settings) -> Outcome:
     wrong={"the first term of (8)": lambda student, teacher: 2 * student * teacher},
 )
 def second_term(term: Formula, settings: Settings) -> Outcome:
-    return close(
-        lambda m, overlap: _mean(term, m, m, overlap),
-        lambda **_: 0,
-        grid(m=(1, 3, 9), overlap=(0.5, 0.9)),
-        absolute=1e-14,
+    sizes = {(m, r): abs(_mean(term, m, m, r)) for m in (1, 3, 9) for r in (0.5, 0.9)}
+    m, overlap = max(sizes, key=sizes.__getitem__)
+    return Outcome(
+        all(size <= 1e-14 for size in sizes.values()),
+        f"That term is {sizes[m, overlap]:.3g} at m = m_B = {m}, R = {overlap}, and no larger at "
+        f"the other {len(sizes) - 1} points.",
     )
 
 
@@ -193,11 +201,11 @@ def second_term(term: Formula, settings: Settings) -> Outcome:
     id="matched-student",
     title="A matched student learns perfectly, and fastest",
     position=10.7,
-    statement=r"""If $m = m_{\mathbf B}$ the rule is optimal, and the overlap reaches $R^\star = 1$
-with the fewest possible examples.""",
+    statement=r"""If $m = m_B$ the student learns perfectly, $R^\star = 1$, and no
+other rule needs fewer examples.""",
     assumptions=r"""The rivals are those of `optimal-amplitude`; a student who uses the fact that
 the weights are discrete can do better. $R = 1$ is reached only as $\alpha \to \infty$.""",
-    scope=r"""For $m_{\mathbf B} = 1, 3, 7$: the fixed point is 1, and at $\alpha = 1, 4, 16$ the
+    scope=r"""For $m_B = 1, 3, 7$: the fixed point is 1, and at $\alpha = 1, 4, 16$ the
 error is the least among the rules for $m = 1, 3, 7, 9$ and Hebb's.""",
     rests_on=("optimal-amplitude", "eq-9"),
     printed=lambda teacher: teacher,
@@ -214,10 +222,14 @@ def matched_student(choice: Formula, settings: Settings) -> Outcome:
             lambda teacher, alpha: choice(teacher),
             lambda teacher, alpha: min(rivals, key=lambda rule: errors(teacher, rule)[alpha]),
             grid(teacher=teachers, alpha=times),
+            of="the m of the best rule",
+            by="the ODE",
         ),
         equal(
             lambda teacher: 1,
             lambda teacher: _rest(teacher, choice(teacher)),
             grid(teacher=teachers),
+            of="R*",
+            by="a scan of the drift",
         ),
     )

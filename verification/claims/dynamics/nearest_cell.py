@@ -14,15 +14,13 @@ from verification.claim import Correction, Evidence, Outcome, Section, Settings,
 from verification.claims.dynamics import sawtooth
 from verification.claims.dynamics.gaussian_cells import sum_of_cells
 from verification.claims.dynamics.mixture import WEIGHTS
-from verification.comparing import close, equal, grid, proved
+from verification.comparing import classified, close, equal, grid, proved
 
 Formula = Callable[..., Any]
 in_appendix = partial(claim, section=Section.APPENDIX_C)
-NEAREST = (
-    r"\operatorname{round}\left(\sqrt{\frac{m_j}{m_{\mathbf B}}}\,\frac{2k+1}{2}-\frac12\right)"
-)
-CAP_MATTERS = r"""It matters only when $m_{\mathbf B} \ge m + 4$, so the paper's simulations
-($m_{\mathbf B} = 1$) are untouched. See `eq-22`."""
+NEAREST = r"\operatorname{round}\left(\sqrt{\frac{m_j}{m_B}}\,\frac{2k+1}{2}-\frac12\right)"
+CAP_MATTERS = r"""It matters only when $m_B \ge m + 4$, so the paper's simulations
+($m_B = 1$) are untouched. See `eq-22`."""
 
 
 def _levels(largest: int) -> list[dict[str, int]]:
@@ -52,7 +50,7 @@ $$\ell^\star_{{m_j,k}} = {NEAREST}.$$""",
     verdict=Verdict.FALSE,
     evidence=Evidence.NUMERICAL,
     scope=r"""Against the largest of the terms with $\ell_1 = \ell_2$, each by quadrature, for
-$m_1 = m_2 \le 11$, $m_{\mathbf B} \le 11$ and every $k$, where the parameter of (16) is 0.05.""",
+$m_1 = m_2 \le 11$, $m_B \le 11$ and every $k$, where the parameter of (16) is 0.05.""",
     rests_on=("eq-38",),
     correction=Correction(
         Verdict.FALSE,
@@ -69,7 +67,7 @@ $$\ell^\star_{{m_j,k}} = \min\left\{{\frac{{m_j-1}}{{2}},\;{NEAREST}\right\}}.$$
     },
 )
 def largest_term(level: Formula, settings: Settings) -> Outcome:
-    return equal(level, _largest_cell, _levels(11))
+    return equal(level, _largest_cell, _levels(11), of="ℓ*", by="a search of the terms of (38)")
 
 
 def _scaled_offset(teacher: int, m: int, k: int, one: int = 1) -> Any:
@@ -83,11 +81,11 @@ def _scaled_offset(teacher: int, m: int, k: int, one: int = 1) -> Any:
     position=44,
     statement=r"""The components of $\mathbf t^\star_k$ are
 $$\sqrt{m_j}\,\delta^\star_{m_j,k} = 2\ell^\star_{m_j,k} + 1
-- \sqrt{\frac{m_j}{m_{\mathbf B}}}\,(2k+1).$$""",
+- \sqrt{\frac{m_j}{m_B}}\,(2k+1).$$""",
     verdict=Verdict.HOLDS,
     evidence=Evidence.EXACT,
     assumptions=r"$\ell^\star$ and $\delta^\star$ are both as printed, without the cap of `eq-43`.",
-    scope=r"Against `symbolic.offsets`, for $m_j, m_{\mathbf B} \le 11$ and every $k$.",
+    scope=r"Against `symbolic.offsets`, for $m_j, m_B \le 11$ and every $k$.",
     rests_on=("eq-39",),
     printed=_scaled_offset,
     wrong={"2ℓ* − 1": partial(_scaled_offset, one=-1)},
@@ -152,12 +150,14 @@ def _centres(teacher: int, m: int) -> list[float]:
 the square $(-1,1)^2$.""",
     verdict=Verdict.FALSE,
     evidence=Evidence.NUMERICAL,
-    scope=r"A search over the terms of (38), for $m_1 = m_2$ and $m_{\mathbf B}$ up to 25.",
+    assumptions=r"""The point that (43) and (44) give as printed is always inside (`app-c-no-ties`).
+What fails is that it need not belong to any term of (38).""",
+    scope=r"A search over the terms of (38), for $m_1 = m_2$ and $m_B$ up to 25.",
     rests_on=("eq-43", "app-c-no-ties"),
     correction=Correction(
         Verdict.FALSE,
-        r"""They all do exactly when $m_{\mathbf B} \le m_j + 2$. Otherwise the teacher's top level
-$\sqrt{m_{\mathbf B}}$ lies beyond the end of the sawtooth, at $(m_j+1)/\sqrt{m_j}$.""",
+        r"""They all do exactly when $m_B \le m_j + 2$. Otherwise the teacher's top level
+$\sqrt{m_B}$ lies beyond the end of the sawtooth, at $(m_j+1)/\sqrt{m_j}$.""",
         lambda teacher, m: teacher <= m + 2,
     ),
     consequence=CAP_MATTERS,
@@ -166,10 +166,13 @@ $\sqrt{m_{\mathbf B}}$ lies beyond the end of the sawtooth, at $(m_j+1)/\sqrt{m_
 )
 def inside(condition: Formula, settings: Settings) -> Outcome:
     dilutions = range(1, 26, 2)
-    return equal(
+    return classified(
         condition,
         lambda teacher, m: max(_centres(teacher, m)) < 1,
         grid(teacher=dilutions, m=dilutions),
+        yes="every centre is inside",
+        no="a centre is outside",
+        by="a search of the terms of (38)",
     )
 
 
@@ -181,17 +184,17 @@ def inside(condition: Formula, settings: Settings) -> Outcome:
 $$\epsilon \sim 1 - |\sqrt{m_j}\,\delta^\star_{m_j,k}| > \frac12.$$""",
     verdict=Verdict.FALSE,
     evidence=Evidence.EXACT,
-    scope=r"With `symbolic.offsets`, for $m_{\mathbf B} = 1, 3$ and $m \le 37$, and every $k$.",
+    scope=r"With `symbolic.offsets`, for $m_B = 1, 3$ and $m \le 37$, and every $k$.",
     rests_on=("eq-44",),
     correction=Correction(
         Verdict.FALSE,
-        r"""It is positive but can be as small as one likes: about $1/(4n)$ for $m_{\mathbf B} = 1$
+        r"""It is positive but can be as small as one likes: about $1/(4n)$ for $m_B = 1$
 and $m = 4n^2 \pm 1$. A true bound, close to sharp there, is
-$$\epsilon > \frac{1}{2(2k+1)\sqrt{m_jm_{\mathbf B}} + m_{\mathbf B}}.$$""",
+$$\epsilon > \frac{1}{2(2k+1)\sqrt{m_jm_B} + m_B}.$$""",
         lambda teacher, m, k: 1 / (2 * (2 * k + 1) * sympy.sqrt(m * teacher) + teacher),
     ),
     consequence=r"""The terms that Appendix C drops are small only if $m(1-R^2) \ll \epsilon^2$,
-which asks far more than (16). At the $R^\star$ of (23) with $m_{\mathbf B} = 1$ it means
+which asks far more than (16). At the $R^\star$ of (23) with $m_B = 1$ it means
 $1 - \epsilon \ll \epsilon$, so it holds only next to a resonance.""",
     printed=lambda teacher, m, k: sympy.S.Half,
     wrong={"ε > 1/4": lambda teacher, m, k: sympy.Rational(1, 4)},
@@ -199,9 +202,15 @@ $1 - \epsilon \ll \epsilon$, so it holds only next to a resonance.""",
 def epsilon(bound: Formula, settings: Settings) -> Outcome:
     for teacher, m, k, distance in (distances := _distances_to_the_edge()):
         if not distance > bound(teacher, m, k):
-            return Outcome(False, f"At m_B = {teacher}, m = {m}, k = {k}, ε = {distance:.3f}.")
+            return Outcome(
+                False,
+                f"At m_B = {teacher}, m = {m}, k = {k} the distance is ε = {distance:.3f}, which "
+                f"is not above {bound(teacher, m, k)}.",
+            )
     least = min(float(distance) for *_, distance in distances)
-    return Outcome(True, f"True at all {len(distances)} levels; the least ε is {least:.3f}.")
+    return Outcome(
+        True, f"The bound holds at all {len(distances)} levels; the least ε is {least:.3f}."
+    )
 
 
 @cache
@@ -228,7 +237,7 @@ def _steps(keep: Formula, teacher: int, m1: int, m2: int, k: int) -> list[tuple[
     return [(n1, n2) for n1, n2 in product(*ranges) if keep(n1, n2)]
 
 
-LOW_TEACHER = r"$m_{\mathbf B} \le m_j + 2$, so that (43) needs no cap."
+LOW_TEACHER = r"$m_B \le m_j + 2$, so that (43) needs no cap."
 ALL_NEIGHBOURS = r"""$\mathbf n$ runs over all pairs with
 $-\ell^\star_{m_j,k} \le n_j \le (m_j-1)/2 - \ell^\star_{m_j,k}$ except $(0, 0)$."""
 
@@ -242,7 +251,7 @@ the values $-\ell^\star_{m_j,k}, \dots, -1, 1, \dots, (m_j-1)/2 - \ell^\star_{m_
     verdict=Verdict.MISPRINT,
     evidence=Evidence.EXACT,
     assumptions=LOW_TEACHER,
-    scope=r"The steps to the other terms of (38), for $m_{\mathbf B} \le 3$ and $m_j \le 11$.",
+    scope=r"The steps to the other terms of (38), for $m_B \le 3$ and $m_j \le 11$.",
     rests_on=("eq-38", "eq-44"),
     correction=Correction(
         Verdict.MISPRINT, "One of the two components may be zero: " + ALL_NEIGHBOURS, _not_both_zero
@@ -264,7 +273,9 @@ def neighbours(keep: Formula, settings: Settings) -> Outcome:
     points = grid(teacher=[1], m1=dilutions, m2=dilutions, k=[0]) + grid(
         teacher=[3], m1=dilutions, m2=dilutions, k=(0, 1)
     )
-    return equal(partial(_steps, keep), others, points)
+    return equal(
+        partial(_steps, keep), others, points, of="the vectors n", by="a list of the terms of (38)"
+    )
 
 
 @in_appendix(
@@ -273,7 +284,8 @@ def neighbours(keep: Formula, settings: Settings) -> Outcome:
     position=44.3,
     statement=rf"""With that range of $\mathbf n$,
 $$\mathcal I_{{m_1,m_2}} = \sum_k w_k\,\frac{{R^2}}{{\sqrt{{m_1m_2}}}}\int_{{(-1,1)^2}}d\mathbf t\;
-t_1t_2\left[\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)
+t_1t_2$$
+$$\times\left[\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)
 + \sum_{{\mathbf n}}\mathcal N(\mathbf t|\mathbf t^\star_k+2\mathbf n;\mathbf\Sigma)\right].$$
 {WEIGHTS}""",
     verdict=Verdict.MISPRINT,
@@ -297,4 +309,6 @@ def split(keep: Formula, settings: Settings) -> Outcome:
         return overlap**2 / math.sqrt(m1 * m2) * cells
 
     points = grid(teacher=(1, 3), m1=[5], m2=[7], overlap=[0.95])
-    return close(total, sum_of_cells, points, relative=1e-10)
+    return close(
+        total, sum_of_cells, points, relative=1e-10, of="the integral", by="the full sum (38)"
+    )

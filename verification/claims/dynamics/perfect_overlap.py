@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from verification.claim import (
 )
 from verification.claims.dynamics import sawtooth
 from verification.claims.dynamics.mixture import mp
-from verification.comparing import all_of, close, equal, grid
+from verification.comparing import all_of, classified, close, equal, grid
 from verification.exhibits import Plot
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 Formula = Callable[..., Any]
 numerical = partial(claim, section=Section.ANALYSIS, evidence=Evidence.NUMERICAL)
+NEARLY_ONE = "0." + "9" * 27
 
 
 def _atoms(teacher: int, power: float = 0.5, first: int = 1) -> list[tuple[float, float]]:
@@ -45,12 +46,12 @@ def _atoms(teacher: int, power: float = 0.5, first: int = 1) -> list[tuple[float
     title="The stability at perfect overlap",
     position=11,
     statement=r"""At $R = 1$,
-$$\mathcal P(\phi|m_{\mathbf B}) = \frac{\sqrt{m_{\mathbf B}}}{2^{m_{\mathbf B}-1}}
-\sum_{k=0}^{(m_{\mathbf B}-1)/2}\binom{m_{\mathbf B}}{(m_{\mathbf B}-1)/2-k}\,
-\delta\left(\sqrt{m_{\mathbf B}}\,\phi-(2k+1)\right).$$""",
+$$\mathcal P(\phi|m_B) = \frac{\sqrt{m_B}}{2^{m_B-1}}
+\sum_{k=0}^{(m_B-1)/2}\binom{m_B}{(m_B-1)/2-k}\,
+\delta\left(\sqrt{m_B}\,\phi-(2k+1)\right).$$""",
     verdict=Verdict.HOLDS,
     scope=r"""The mean of $\cos\omega\phi$ against that under (4) at $R = 1 - 10^{-6}$, for
-$m_{\mathbf B} \le 9$ and $\omega \le 2$, to $2\cdot10^{-5}$.""",
+$m_B \le 9$ and $\omega \le 2$, to $2\cdot10^{-5}$.""",
     rests_on=("eq-4",),
     printed=_atoms,
     wrong={
@@ -75,11 +76,10 @@ def _staircase(m: int, phi: str, rise: int = 1, shift: int = 0) -> Any:
 
 def _is_the_limit(formula: Formula, settings: Settings) -> Outcome:
     points = grid(m=(1, 3, 9, 51), phi=("-0.5", "0.05", "0.45", "0.9", "1.732", "2.9", "8"))
+    compare = partial(close, formula, points=points, absolute=1e-25, of="Υ")
     return all_of(
-        close(formula, lambda m, phi: numeric.upsilon(m, 1, phi), points, absolute=1e-25),
-        close(
-            formula, lambda m, phi: numeric.upsilon(m, "0." + "9" * 27, phi), points, absolute=1e-25
-        ),
+        compare(lambda m, phi: numeric.upsilon(m, NEARLY_ONE, phi), by="(7) as R → 1"),
+        compare(lambda m, phi: numeric.upsilon(m, 1, phi), by="our function at R = 1"),
     )
 
 
@@ -114,7 +114,7 @@ dilutions up to 51 and $\phi$ from $-0.5$ to 8, to $10^{-25}$.""",
     )
 
 
-TEACHER_STAIRCASE = _staircase_claim(12, r"m_{\mathbf B}", "teacher's")
+TEACHER_STAIRCASE = _staircase_claim(12, r"m_B", "teacher's")
 STUDENT_STAIRCASE = _staircase_claim(13, "m", "student's")
 
 
@@ -125,15 +125,22 @@ def _on_levels(teacher: int, m: int, first: int = 1) -> list[Any]:
     ]
 
 
+@cache
+def _left_side(teacher: int, overlap: str = NEARLY_ONE) -> float:
+    """Of (10). At R = 1 itself `numeric` would answer 0 without integrating."""
+    return float(numeric.integral(teacher, teacher, teacher, overlap, digits=3))
+
+
 @numerical(
     id="zero-on-levels",
     title="The left side of (10) vanishes at perfect overlap",
     position=13.1,
     statement=r"""At $R = 1$ the left side of (10) is zero, because
-$\Upsilon\left((2k+1)/\sqrt{m_{\mathbf B}}\,|\,1,m_{\mathbf B}\right) = 0$ for every $k$.""",
+$\Upsilon\left((2k+1)/\sqrt{m_B}\,|\,1,m_B\right) = 0$ for every $k$.""",
     verdict=Verdict.HOLDS,
     assumptions="Υ is the limit of (7), which is (12) with its factor 2.",
-    scope=r"`numeric.upsilon` and `numeric.integral`, for $m_{\mathbf B} \le 15$, to $10^{-25}$.",
+    scope=r"""`numeric.upsilon` on the levels, and `numeric.integral` at $R = 1 - 10^{-27}$, for
+$m_B \le 15$, to $10^{-25}$.""",
     rests_on=("eq-11", "eq-12"),
     printed=1,
     wrong={"zeros at the even multiples": 2},
@@ -141,9 +148,11 @@ $\Upsilon\left((2k+1)/\sqrt{m_{\mathbf B}}\,|\,1,m_{\mathbf B}\right) = 0$ for e
 def zero_on_levels(first: int, settings: Settings) -> Outcome:
     return close(
         lambda teacher: max(map(abs, _on_levels(teacher, teacher, first))),
-        lambda teacher: numeric.integral(teacher, teacher, teacher, 1),
+        lambda teacher: _left_side(teacher),
         grid(teacher=range(1, 16, 2)),
         absolute=1e-25,
+        of="the left side of (10)",
+        by="quadrature",
     )
 
 
@@ -152,19 +161,22 @@ def zero_on_levels(first: int, settings: Settings) -> Outcome:
     title="What (10) asks of the student at perfect overlap",
     position=13.2,
     statement=r"""So $R = 1$ solves (10) only if the student's function vanishes on the teacher's
-levels too: $\Upsilon\left((2k+1)/\sqrt{m_{\mathbf B}}\,|\,1,m\right) = 0$ for every $k$.""",
+levels too: $\Upsilon\left((2k+1)/\sqrt{m_B}\,|\,1,m\right) = 0$ for every $k$.""",
     verdict=Verdict.HOLDS,
-    scope=r"""The condition holds exactly where `numeric.drift` is zero at $R = 1$, for
-$m_{\mathbf B} \le 9$ and $m \le 27$.""",
+    scope=r"""The condition holds exactly where the drift (8), by quadrature, is still positive at
+$R = 1 - 10^{-9}$, for $m_B \le 9$ and $m \le 27$.""",
     rests_on=("eq-10", "zero-on-levels"),
     printed=all,
     wrong={"for one k only": any},
 )
 def zero_on_teacher_levels(quantifier: Formula, settings: Settings) -> Outcome:
-    return equal(
+    return classified(
         lambda teacher, m: quantifier(abs(value) < 1e-25 for value in _on_levels(teacher, m)),
-        lambda teacher, m: numeric.drift(teacher, m, 1) == 0,
+        lambda teacher, m: sawtooth.rises_to_one(teacher, m),
         grid(teacher=(1, 3, 5, 9), m=range(1, 28, 2)),
+        yes="R = 1 solves (10)",
+        no="R = 1 does not solve (10)",
+        by="the drift",
     )
 
 
@@ -191,7 +203,8 @@ def jumps(positions: Formula, settings: Settings) -> Outcome:
         rises = np.diff(numeric.arrays.upsilon(m, overlap, scaled / math.sqrt(m)))
         return scaled[:-1][abs(rises) > 1 / math.sqrt(m)].round(2).tolist()
 
-    return equal(positions, found, grid(m=(1, 3, 9), overlap=(1, 0.99)))
+    points = grid(overlap=(0.99, 1), m=(1, 3, 9))
+    return equal(positions, found, points, of="the values of √m φ at the jumps", by="a scan of Υ")
 
 
 def _teeth(m: int, phi: str, open_below: bool = False, open_above: bool = False) -> Any:
@@ -211,7 +224,8 @@ TEETH = Claim(
     position=17,
     statement=r"""At $R = 1$,
 $$\Upsilon(\phi|1,m) = \sum_{\ell=0}^{(m-1)/2}\Theta\left[\left(2(\ell+1)-\sqrt m\,\phi\right)
-\left(\sqrt m\,\phi-2\ell\right)\right]\left(\frac{2\ell+1}{\sqrt m}-\phi\right).$$""",
+\left(\sqrt m\,\phi-2\ell\right)\right]$$
+$$\times\left(\frac{2\ell+1}{\sqrt m}-\phi\right).$$""",
     verdict=Verdict.FALSE,
     evidence=Evidence.NUMERICAL,
     assumptions=r"""The paper has the support of $\mathcal P(\phi|m)$ in mind, and there the formula
@@ -221,12 +235,13 @@ teacher's.""",
     rests_on=("eq-13",),
     correction=Correction(
         Verdict.FALSE,
-        r"""This is right for $0 < \phi < (m+1)/\sqrt m$ only, and gives zero outside. The two outer
-teeth have no end: $\Upsilon(\phi|1,m) = 1/\sqrt m - \phi$ for all $\phi < 2/\sqrt m$, and
+        r"""This is right for $0 < \phi < (m+1)/\sqrt m$, which covers the support that the paper
+has in mind. It gives zero outside, where (20) can need it. The two outer teeth have no end:
+$\Upsilon(\phi|1,m) = 1/\sqrt m - \phi$ for all $\phi < 2/\sqrt m$, and
 $\sqrt m - \phi$ for all $\phi > (m-1)/\sqrt m$.""",
         partial(_teeth, open_below=True, open_above=True),
     ),
-    consequence=r"""A teacher with $m_{\mathbf B} \ge m + 4$ has levels beyond the last tooth, and
+    consequence=r"""A teacher with $m_B \ge m + 4$ has levels beyond the last tooth, and
 (22) goes wrong for it. For other teachers there is no effect as $R \to 1$.""",
     check=_is_the_limit,
     printed=_teeth,
@@ -283,15 +298,16 @@ $R = 1$ the average on the left of (10) meets only zeros of $\Upsilon$; at $R = 
 """,
     verdict=Verdict.HOLDS,
     assumptions="The paper's plotted points are not available, so the caption is what is judged.",
-    scope=r"The mean of $\Upsilon^2$, by `numeric.integral`, is zero in the upper panel only.",
+    scope=r"""The mean of $\Upsilon^2$, by `numeric.integral`, is below $10^{-25}$ in the upper
+panel only, which is taken at $R = 1 - 10^{-27}$.""",
     rests_on=("eq-4", "eq-7"),
     exhibits=_figure_1,
     printed=lambda overlap: overlap == 1,
     wrong={"only zeros in both panels": lambda overlap: True},
 )
 def figure_1(meets_only_zeros: Formula, settings: Settings) -> Outcome:
-    return equal(
-        meets_only_zeros,
-        lambda overlap: numeric.integral(FIGURE_M, FIGURE_M, FIGURE_M, overlap) == 0,
-        grid(overlap=FIGURE_OVERLAPS),
+    upper, lower = _left_side(FIGURE_M), _left_side(FIGURE_M, "0.99")
+    return Outcome(
+        [upper < 1e-25, lower < 1e-25] == list(map(meets_only_zeros, FIGURE_OVERLAPS)),
+        f"The mean of Υ² is {upper:.1g} at R = 1 − 1e-27, and {lower:.3g} at R = 0.99.",
     )

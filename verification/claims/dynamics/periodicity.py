@@ -62,6 +62,8 @@ def period(formula: Formula, settings: Settings) -> Outcome:
         lambda m, overlap, tooth: _zero(m, overlap, tooth + 1) - _zero(m, overlap, tooth),
         grid(m=(5, 9), overlap=(0.99, 0.999), tooth=(0, 1)),
         relative=1e-3,
+        of="the period",
+        by="a search for the zeros of Υ",
     )
 
 
@@ -73,12 +75,14 @@ def _repeats(shift: Formula, overlap: float) -> Outcome:
         lambda phi, n: float(numeric.arrays.upsilon(m, overlap, phi)),
         grid(phi=(0.2, 0.3, 0.45), n=range(1, 5)),
         absolute=0.02 * 2 / math.sqrt(m),
+        of="Υ",
+        by="the unshifted function",
     )
 
 
 def _drifts_at_figure_1(settings: Settings) -> Outcome:
     outcome = _repeats(period.printed, 0.99)
-    return Outcome(not outcome.agrees, f"With m = 9 and R = 0.99: {outcome.detail}")
+    return Outcome(not outcome.agrees, f"Take m = 9 and R = 0.99. {outcome.detail}")
 
 
 @numerical(

@@ -59,12 +59,26 @@ def _stabilities(settings: Settings, teacher: int, overlap: float) -> Array:
 def _matches_steps(
     drift: Formula, measured: Formula, points: list[Point], bias: float = DRIFT_BIAS
 ) -> Outcome:
+    gaps = []
     for point in points:
-        tolerance = SIGMAS * measured(**point)[1] + bias
-        outcome = close(drift, lambda **at: measured(**at)[0], [point], absolute=tolerance)
+        predicted, (mean, error) = drift(**point), measured(**point)
+        outcome = close(
+            lambda value=predicted, **_: value,
+            lambda value=mean, **_: value,
+            [point],
+            absolute=SIGMAS * error + bias,
+            of="dR²/dα",
+            by="the simulator",
+        )
         if not outcome.agrees:
             return outcome
-    return Outcome(True, f"Agrees with all {len(points)} sampled means.")
+        gaps.append((abs(predicted - mean), predicted, mean, error))
+    _, predicted, mean, error = max(gaps)
+    return Outcome(
+        True,
+        f"Agrees with the mean simulated step N ΔR² at all {len(points)} points; the widest gap "
+        f"is {predicted:.4f} against {mean:.4f} ± {error:.4f}.",
+    )
 
 
 def _update(student: Array, label: Array, inputs: Array, power: float = 0.5) -> Any:
@@ -83,7 +97,7 @@ where $\sigma_{\mathbf B}$ is the teacher's label and $F$ is the learning amplit
     verdict=Verdict.DEFINITION,
     implemented_by="simulation.learn",
     scope=rf"""The mean change of $R^2$ over all inputs at $N = 11$ and $F = 1$, against
-{SAMPLES:,} steps of the simulator, for $m_{{\mathbf B}} = 1, 5$. Allowed: {SIGMAS} standard errors.
+{SAMPLES:,} steps of the simulator, for $m_B = 1, 5$. Allowed: {SIGMAS} standard errors.
 False alarms: below $10^{{-5}}$.""",
     printed=_update,
     wrong={
@@ -116,7 +130,7 @@ $$\frac{dR}{d\alpha} = \left\langle\frac{F}{\sqrt Q}\left[\langle|b|\rangle_{b|\
 - \frac{RF^2}{2Q}\right\rangle_\phi.$$""",
     assumptions=r"$F$ depends on the example only through $\phi$, and is of order 1.",
     scope=rf"""The step is expanded symbolically, for every $F$. Its mean is then compared with
-Hebb steps on {SAMPLING} of $m_{{\mathbf B}} = 1, 5$ and $R = 0.6, 0.9$. {ON_THE_MEAN}""",
+Hebb steps on {SAMPLING} of $m_B = 1, 5$ and $R = 0.6, 0.9$. {ON_THE_MEAN}""",
     rests_on=("eq-2", "order-parameters"),
     printed=overlap_rate(one_step.F),
     wrong={
@@ -161,19 +175,19 @@ def _two_errors(settings: Settings) -> Iterable[Table]:
 
 @statistical(
     id="generalization-error",
-    title="The generalisation error as an angle",
+    title="The generalization error as an angle",
     headline=(
         r"With a diluted teacher, $\arccos(R)/\pi$ is not the probability of a wrong label, "
         "which can be far smaller."
     ),
     section=Section.INTRODUCTION,
     position=3.2,
-    statement=r"""The generalisation error is
+    statement=r"""The paper takes the generalization error to be
 $$e_g = \frac{\arccos R}{\pi}.$$""",
     verdict=Verdict.FALSE,
     assumptions=r"""The words have their usual meaning: the probability that student and teacher
 label a new input differently. Read as a name for the angle, the formula is only a definition.""",
-    scope=rf"""The share of wrong labels on {SAMPLING} of $m_{{\mathbf B}} = 1, 3, 9$ and
+    scope=rf"""The share of wrong labels on {SAMPLING} of $m_B = 1, 3, 9$ and
 $R = 0.6, 0.926$. Allowed: the Dvoretzky–Kiefer–Wolfowitz bound, and the Berry–Esseen bound for the
 finite size. False alarms: below $10^{{-5}}$.""",
     rests_on=("eq-4",),
@@ -200,6 +214,8 @@ def generalization_error(formula: Formula, settings: Settings) -> Outcome:
         lambda teacher, overlap: np.mean(_stabilities(settings, teacher, overlap) < 0),
         grid(teacher=(1, 3, 9), overlap=(0.6, 0.926)),
         absolute=DKW + BERRY_ESSEEN,
+        of="the share of wrong labels",
+        by="a count on random inputs",
     )
 
 
@@ -233,6 +249,8 @@ def stability(density: Formula, settings: Settings) -> Outcome:
         lambda m, phi: np.mean(_stabilities(settings, m, overlap) <= phi),
         grid(m=(1, 3, 9), phi=nodes[::2]),
         absolute=DKW + BERRY_ESSEEN,
+        of="the share of stabilities below φ",
+        by="a count on random inputs",
     )
 
 
@@ -252,11 +270,11 @@ def _drift(teacher: int, student: int, overlap: float, twice: int = 2, swap: boo
     section=Section.ANALYSIS,
     position=8,
     statement=r"""Multiplying by $2R$ gives
-$$\frac{dR^2}{d\alpha} = 2\left\langle\Upsilon(\phi|R,m)\,\Upsilon(\phi|R,m_{\mathbf B})
-\right\rangle_{\phi|m_{\mathbf B}} - \left\langle\Upsilon^2(\phi|R,m)
-\right\rangle_{\phi|m_{\mathbf B}}.$$""",
+$$\frac{dR^2}{d\alpha} = 2\left\langle\Upsilon(\phi|R,m)\,\Upsilon(\phi|R,m_B)
+\right\rangle_{\phi|m_B} - \left\langle\Upsilon^2(\phi|R,m)
+\right\rangle_{\phi|m_B}.$$""",
     assumptions=r"$N \to \infty$, and the student has the form assumed in Appendix B.",
-    scope=rf"""Single steps of rule (6) on {SAMPLING} of $m_{{\mathbf B}} = 1, 7$, $m = 1, 3, 13$
+    scope=rf"""Single steps of rule (6) on {SAMPLING} of $m_B = 1, 7$, $m = 1, 3, 13$
 and $R = 0.7, 0.98$. {ON_THE_MEAN} Also against `numeric.drift`, to $10^{{-11}}$.""",
     rests_on=("mismatched-motion", "eq-4"),
     implemented_by="numeric.drift",
@@ -269,4 +287,7 @@ and $R = 0.7, 0.98$. {ON_THE_MEAN} Also against `numeric.drift`, to $10^{{-11}}$
 def drift(formula: Formula, settings: Settings) -> Outcome:
     points = grid(teacher=(1, 7), student=(1, 3, 13), overlap=(0.7, 0.98))
     sampled = _matches_steps(formula, partial(_steps, settings), points)
-    return all_of(sampled, close(formula, numeric.drift, points, absolute=1e-11))
+    return all_of(
+        sampled,
+        close(formula, numeric.drift, points, absolute=1e-11, by="our high-precision drift"),
+    )

@@ -99,7 +99,7 @@ def _is_bounded(remainder: Formula, order: Formula, settings: Settings) -> Outco
     return Outcome(
         all(series == sorted(series, reverse=True) for series in ratios.values()),
         f"At m_B = 1, m₁ = {m1}, m₂ = {m2} the remainder is "
-        f"{', '.join(f'{value:.2g}' for value in worst)} times this at "
+        f"{', '.join(f'{value:.2g}' for value in worst)} times its stated order at "
         f"R = {', '.join(map(str, overlaps))}.",
     )
 
@@ -109,7 +109,7 @@ remainder_claim = partial(
     section=Section.APPENDIX_C,
     verdict=Verdict.MISPRINT,
     evidence=Evidence.NUMERICAL,
-    scope=r"""By quadrature, for $m_{\mathbf B} = 1$ and $m_j = 3, 5$. The ratio of the remainder to
+    scope=r"""By quadrature, for $m_B = 1$ and $m_j = 3, 5$. The ratio of the remainder to
 its stated order must not grow as $R$ goes from 0.999 to 0.99988.""",
     correction=Correction(
         Verdict.MISPRINT,
@@ -128,7 +128,7 @@ OTHER_CELLS = remainder_claim(
     id="app-c-error-order",
     title="The size of the other cells",
     position=44.6,
-    statement=r"""The largest contribution to the sum over $\mathbf n$ is
+    statement=r"""No cell with $\mathbf n \ne 0$ contributes more than
 $$O\left(\exp\left[-\frac{\epsilon^2}{\lambda_{\max}}\right]\right),$$
 where $\lambda_{\max}$ is the larger eigenvalue of $\mathbf\Sigma$.""",
     assumptions=r"""The sum is over all the other cells of (38). The printed exponent suits the
@@ -143,10 +143,10 @@ WHOLE_PLANE = remainder_claim(
     position=44.8,
     statement=rf"""To the same accuracy, the square can be replaced by the plane:
 $$\mathcal I_{{m_1,m_2}} \simeq \sum_k w_k\,\frac{{R^2}}{{\sqrt{{m_1m_2}}}}\int_{{\mathbb R^2}}
-d\mathbf t\;t_1t_2\,\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)
-+ O\left(\exp\left[-\frac{{\epsilon^2}}{{\lambda_{{\max}}}}\right]\right).$$
+d\mathbf t\;t_1t_2\,\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)$$
+$$+ O\left(\exp\left[-\frac{{\epsilon^2}}{{\lambda_{{\max}}}}\right]\right).$$
 {WEIGHTS}""",
-    assumptions=r"$\mathcal I$ is the smoothed integral (38), and $m_{\mathbf B} \le m_j + 2$.",
+    assumptions=r"$\mathcal I$ is the smoothed integral (38), and $m_B \le m_j + 2$.",
     rests_on=("app-c-split", "app-c-inside", "app-c-error-order"),
     check=partial(_is_bounded, _all_that_is_dropped),
 )
@@ -167,11 +167,11 @@ def _conditioned(
     position=44.9,
     statement=r"""With $s = (1-R^2)/R^2$, the integral over the plane is done one variable at a
 time, with $\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)$ written as
-$$\mathcal N\left(t_2\,|\,\delta^\star_{m_2,k};\,2m_2s\right)
-\mathcal N\left(t_1\,|\,\delta^\star_{m_1,k}
+$$\mathcal N\left(t_2\,|\,\delta^\star_{m_2,k};\,2m_2s\right)$$
+$$\times\,\mathcal N\left(t_1\,|\,\delta^\star_{m_1,k}
 + \frac12\sqrt{\frac{m_1}{m_2}}\,(t_2-\delta^\star_{m_2,k});\,\frac32m_1s\right).$$""",
     verdict=Verdict.MISPRINT,
-    scope=r"""Against the bivariate density, for $m_{\mathbf B} = 1$ and $m_j \le 13$, to a relative
+    scope=r"""Against the bivariate density, for $m_B = 1$ and $m_j \le 13$, to a relative
 $10^{-11}$.""",
     rests_on=("app-c-whole-plane", "eq-42", "eq-44"),
     correction=Correction(
@@ -194,6 +194,8 @@ def conditioned(formula: Formula, settings: Settings) -> Outcome:
         ),
         grid(m1=(3, 13), m2=(5, 7), overlap=[0.9], t1=(-0.6, 0.2), t2=(0, 0.7)),
         relative=1e-11,
+        of="the density",
+        by="the bivariate Gaussian",
     )
 
 

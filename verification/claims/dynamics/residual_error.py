@@ -23,7 +23,7 @@ from verification.claim import (
 from verification.claims.dynamics import sawtooth, survey
 from verification.claims.dynamics.mixture import WEIGHTS
 from verification.claims.dynamics.survey import RANGE, TOLERANCE, TRUSTED, Residual
-from verification.comparing import Point, all_of, close, equal, grid, proved
+from verification.comparing import Point, all_of, classified, close, equal, grid, proved
 
 Formula = Callable[..., Any]
 numerical = partial(claim, section=Section.ANALYSIS, evidence=Evidence.NUMERICAL)
@@ -42,11 +42,22 @@ def _is_trusted(pair: Residual) -> bool:
     return pair.parameter(pair.estimate) <= TRUSTED
 
 
+def _stops_short(predicate: Formula, settings: Settings) -> Outcome:
+    return classified(
+        predicate,
+        lambda teacher, student: _true(teacher, student) > 0,
+        _points(survey.residuals(settings)),
+        yes="a residual error is left",
+        no="the error vanishes",
+        by="the first root of (10)",
+    )
+
+
 @numerical(
     id="root-below-one",
     title="Without a resonance, learning stops short",
     position=14.2,
-    statement=r"""Unless $m = (2q+1)^2m_{\mathbf B}$ for a whole $q$, the solution of (10) lies at
+    statement=r"""Unless $m = (2q+1)^2m_B$ for a whole $q$, the solution of (10) lies at
 $R^\star < 1$.""",
     verdict=Verdict.HOLDS,
     scope=f"`numeric.fixed_point`, for {RANGE}.",
@@ -55,8 +66,7 @@ $R^\star < 1$.""",
     wrong={"whenever m differs from m_B": lambda teacher, student: student != teacher},
 )
 def root_below_one(stops_short: Formula, settings: Settings) -> Outcome:
-    points = [point for point in _points(survey.residuals(settings)) if stops_short(**point)]
-    return equal(stops_short, lambda teacher, student: _true(teacher, student) > 0, points)
+    return _stops_short(stops_short, settings)
 
 
 def _candidates(settings: Settings) -> list[Residual]:
@@ -71,13 +81,15 @@ def _candidates(settings: Settings) -> list[Residual]:
     position=14.4,
     statement=r"The paper speaks of the solution $R^\star$ of (10), as if there were only one.",
     verdict=Verdict.FALSE,
+    assumptions=r"""This is our reading: the paper never says in so many words that the root is
+unique, and its definition of $R^\star$ as the limit of $R(\alpha)$ picks the right one.""",
     scope=f"""The number of roots that `numeric.fixed_point` finds, for {RANGE}, and for the pairs
 named in the correction.""",
     rests_on=("eq-10",),
     correction=Correction(
         Verdict.FALSE,
         rf"""$R^\star$ is the smallest root, since the overlap rises from zero. Among the teachers
-of Figure 2 and $m \le {survey.LARGEST_IN_FULL}$, there are three roots for $(m_{{\mathbf B}}, m) =
+of Figure 2 and $m \le {survey.LARGEST_IN_FULL}$, there are three roots for $(m_B, m) =
 {", ".join(map(str, SEVERAL_ROOTS))}$, and one for every other pair.""",
         lambda teacher, student: 3 if (teacher, student) in SEVERAL_ROOTS else 1,
     ),
@@ -92,6 +104,8 @@ def unique_fixed_point(count: Formula, settings: Settings) -> Outcome:
         count,
         lambda teacher, student: 1 + len(survey.residual(teacher, student).later),
         _points(_candidates(settings)),
+        of="the number of roots of (10)",
+        by="a scan of the drift",
     )
 
 
@@ -105,14 +119,14 @@ def _separation(distance: Formula) -> Steps:
 
 @numerical(
     id="eq-15",
-    title="The Gaussians are assumed to be well separated",
+    title="The distance between neighbouring Gaussians",
     position=15,
-    statement=r"""The estimate assumes that neighbouring Gaussians in (4) hardly overlap at
-$R^\star$, because they lie many standard deviations apart:
-$$R^\star|\mu_k-\mu_{k+1}| = \frac{2R^\star}{\sqrt m} \gg 2\sqrt{1-R^{\star2}}.$$""",
+    statement=r"""Neighbouring Gaussians in (4) lie at the distance
+$$R^\star|\mu_k-\mu_{k+1}| = \frac{2R^\star}{\sqrt m}.$$
+The rest of (15), that this is $\gg 2\sqrt{1-R^{\star2}}$, is an assumption of the paper.""",
     verdict=Verdict.HOLDS,
     evidence=Evidence.PROVED,
-    scope="The equality, as an identity. Whether the inequality is met is judged under `eq-16`.",
+    scope="The equality, as an identity. The assumption is seldom met, as `eq-16` shows.",
     rests_on=("eq-4",),
     printed=lambda m, overlap: 2 * overlap / sympy.sqrt(m),
     wrong={"no factor 2": lambda m, overlap: overlap / sympy.sqrt(m)},
@@ -149,7 +163,7 @@ $10^{{-12}}$. Its size is measured for {RANGE}.""",
         Verdict.APPROXIMATE,
         rf"""It does follow from (15), but for most pairs it is not met. By (23) the parameter is
 the mean of $m\,\delta^{{\star2}}_{{m,k}}$, which does not shrink as $m$ grows. It is below
-{TRUSTED} only next to a resonance, where $\sqrt{{m/m_{{\mathbf B}}}}$ is within 0.23 of an odd
+{TRUSTED} only next to a resonance, where $\sqrt{{m/m_B}}$ is within 0.23 of an odd
 number.""",
         _mostly_fails,
     ),
@@ -223,14 +237,28 @@ def estimate(formula: Formula, settings: Settings) -> Outcome:
         return math.acos(symbolic.estimated_overlap(teacher, student)) / math.pi
 
     return all_of(
-        close(formula, _true, trusted, relative=TOLERANCE),
+        close(
+            formula,
+            _true,
+            trusted,
+            relative=TOLERANCE,
+            of="the error next to a resonance",
+            by="the root of (10)",
+        ),
         close(
             formula,
             lambda teacher, student: survey.residual(teacher, student).estimate,
             _points(pairs),
             absolute=1e-12,
+            by="our numerical form of (23)",
         ),
-        close(formula, exact, grid(teacher=survey.TEACHERS, student=(5, 13)), absolute=1e-12),
+        close(
+            formula,
+            exact,
+            grid(teacher=survey.TEACHERS, student=(5, 13)),
+            absolute=1e-12,
+            by="our exact form of (23)",
+        ),
     )
 
 
@@ -239,15 +267,15 @@ def estimate(formula: Formula, settings: Settings) -> Outcome:
     title="Figure 2: the residual error against the mismatch",
     section=Section.EXPERIMENTS,
     position=23.15,
-    statement=r"""Figure 2 shows the residual error against $\sqrt{m/m_{\mathbf B}}$ for
-$m_{\mathbf B} = 1, 3, 7$, computed from (23).""",
+    statement=r"""Figure 2 shows the residual error against $\sqrt{m/m_B}$ for
+$m_B = 1, 3, 7$, computed from (23).""",
     verdict=Verdict.APPROXIMATE,
     assumptions="The paper's plotted points are not available, so they are recomputed from (23).",
     scope=f"The curve must vanish exactly where the true residual error does, for {RANGE}.",
     rests_on=("eq-23", "eq-22", "generalization-error"),
     caveat=Caveat(
         Verdict.APPROXIMATE,
-        r"""The zeros, at odd $\sqrt{m/m_{\mathbf B}}$, and the slopes beside them are right.
+        r"""The zeros, at odd $\sqrt{m/m_B}$, and the slopes beside them are right.
 Between them the true curve is a broad arch, without the sharp peaks and dips of (23).""",
         _poor_between_resonances,
     ),
@@ -257,8 +285,4 @@ Between them the true curve is a broad arch, without the sharp peaks and dips of
     wrong={"zeros at every multiple of m_B": lambda teacher, student: student % teacher},
 )
 def figure_2(curve: Formula, settings: Settings) -> Outcome:
-    return equal(
-        lambda teacher, student: "zero" if curve(teacher, student) == 0 else "an error",
-        lambda teacher, student: "an error" if _true(teacher, student) else "zero",
-        _points(survey.residuals(settings)),
-    )
+    return _stops_short(lambda teacher, student: curve(teacher, student) != 0, settings)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, roots_legendre
 
+import numeric
 import symbolic
 from verification.claims.dynamics.networks import Array, normal
 
@@ -50,6 +51,21 @@ def average(
     z = np.arange(-9, 9, step)
     phi = overlap * np.arange(1, teacher + 1, 2)[:, None] / math.sqrt(teacher) + width * z
     return over_levels(teacher, function(phi) @ normal(z, 0, 1) * step)
+
+
+@cache
+def rises_to_one(teacher: int, student: int) -> bool:
+    """Whether the drift (8) is still positive at R = 1 − 10⁻⁹.
+
+    At R = 1 itself `numeric` takes its zeros from the condition (14), so it cannot test that.
+    """
+    overlap = 1 - 1e-9
+
+    def gain(phi: Array) -> Any:
+        own, true = (numeric.arrays.upsilon(m, overlap, phi) for m in (student, teacher))
+        return 2 * own * true - own**2
+
+    return average(teacher, overlap, gain) > 0
 
 
 def offset(teacher: int, m: int, level: int, k: int) -> float:

@@ -113,8 +113,8 @@ dr\left[\frac{{(2\ell+1){factor}}}{{\sqrt m}} - r\right]\mathcal N(\phi|r,1-R^2)
     rests_on=("eq-19", "period"),
     correction=Correction(
         Verdict.FALSE,
-        "The teeth have been shrunk by a factor $R$, which is a further approximation. The first "
-        "line equals\n" + _second_line(""),
+        r"The teeth have been shrunk by a factor $R$. That is a further approximation, so the sign "
+        r"should be $\simeq$. The first line equals" + "\n" + _second_line(""),
         partial(_tooth_by_tooth, power=0),
     ),
     consequence=r"""The two lines differ at order $1-R^2$, and neither is right at that order. The
@@ -123,7 +123,7 @@ paper goes on with the second; the map of (19) shows both.""",
     wrong={"the sum started at ℓ = 1": partial(_tooth_by_tooth, power=0, first=1)},
 )
 def tooth_by_tooth(formula: Formula, settings: Settings) -> Outcome:
-    return close(formula, FIRST_LINE, POINTS, absolute=1e-12)
+    return close(formula, FIRST_LINE, POINTS, absolute=1e-12, by="the first line of (19)")
 
 
 def _rescaled(m: int, overlap: float, phi: float, sign: int = -1, power: int = 2) -> float:

@@ -66,7 +66,7 @@ def misfit(m: int, overlap: float, trial: Formula, *, factor: float = 0.5) -> fl
     id="misfit",
     title="The error of the superposition",
     position=18.1,
-    statement=r"""The function $g$ is chosen to minimise
+    statement=r"""The function $g$ is chosen to minimize
 $$\varepsilon[g] = \frac12\int_{\mathcal D_\phi}d\phi\,
 \left[\Upsilon(\phi|R,m) - \tilde\Upsilon(\phi|R,m)\right]^2.$$""",
     verdict=Verdict.DEFINITION,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 TEACHERS = (1, 3, 7)
 LARGEST, LARGEST_IN_FULL = 85, 301
 RANGE = (
-    rf"$m_{{\mathbf B}} = 1, 3, 7$ and every odd $m \le {LARGEST}$ "
+    rf"$m_B = 1, 3, 7$ and every odd $m \le {LARGEST}$ "
     f"({LARGEST_IN_FULL} with `--full`)"
 )
 TRUSTED, TOLERANCE = 0.05, 0.02

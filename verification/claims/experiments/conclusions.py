@@ -1,7 +1,7 @@
 """What the abstract and Section IV conclude about which rule learns which teacher."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ import simulation
 import symbolic
 from verification.claim import Caveat, Evidence, Outcome, Section, Settings, Verdict, claim
 from verification.claims.experiments.setting import SAFE_MARGIN, estimate, experiment, root
-from verification.comparing import all_of, close, equal, grid
+from verification.comparing import all_of, classified, close, equal, grid
 from verification.exhibits import Table
 
 Predicate = Callable[[int, int], bool]
@@ -34,8 +34,8 @@ def _error(teacher: int | str, student: int | str, alpha: float) -> float:
     id="mismatch-residual",
     title="The wrong rule leaves a residual error, even if made for a harder teacher",
     headline=(
-        "The main finding: a rule made for the wrong teacher leaves a residual error, even "
-        "if it was made for a harder one."
+        "The main finding: apart from the resonances, a rule made for the wrong teacher leaves "
+        "a residual error, even if it was made for a harder one."
     ),
     section=Section.CONCLUSIONS,
     position=23.8,
@@ -67,9 +67,17 @@ def mismatch_residual(leaves_error: Predicate, settings: Settings) -> Outcome:
         return bool(results.error_median.sel(student=student)[-1] > 1e-3)
 
     pairs = [{"teacher": b, "student": m} for b, students in simulated.items() for m in students]
+    compare = partial(
+        classified,
+        leaves_error,
+        yes="an error above 0.001 is left",
+        no="the error falls below 0.001",
+    )
     return all_of(
-        equal(leaves_error, lambda teacher, student: _error(teacher, student, LATE) > 1e-3, HARDER),
-        equal(leaves_error, in_runs, pairs),
+        compare(
+            lambda teacher, student: _error(teacher, student, LATE) > 1e-3, HARDER, by="the ODE"
+        ),
+        compare(in_runs, pairs, by="simulation"),
     )
 
 
@@ -134,10 +142,13 @@ def interference(inputs: Callable[[int, int], slice], settings: Settings) -> Out
     rests_on=("mismatch-residual", "hebb"),
 )
 def worse_than_hebb(is_worse: Predicate, _: Settings) -> Outcome:
-    return equal(
+    return classified(
         is_worse,
         lambda teacher, student: _error(teacher, student, LATE) > _error(teacher, "hebb", LATE),
         HARDER,
+        yes="Hebb's rule ends with the smaller error",
+        no="rule (6) ends with the smaller error",
+        by="the ODE",
     )
 
 
@@ -165,8 +176,12 @@ def _drift_is_positive() -> Outcome:
             lambda teacher, overlap: float(numeric.drift(teacher, "inf", overlap, digits=10)),
             grid(teacher=(1, 9), overlap=(0.3, 0.9, 0.99)),
             relative=1e-8,
+            of="the drift",
+            by="a second quadrature",
         ),
-        Outcome(lowest > 0, f"The least drift at {len(points)} points is {lowest:.2g}."),
+        Outcome(
+            lowest > 0, f"The least drift at {len(points)} points below R = 1 is {lowest:+.2g}."
+        ),
     )
 
 
@@ -194,9 +209,10 @@ def _slow_fall(_: Settings) -> Iterator[Table]:
     section=Section.CONCLUSIONS,
     position=23.855,
     statement=(
-        r"Since (23) tends to zero as $m$ grows (Figure 2), the limiting rule $F^{(\infty)}$ "
-        "leaves no residual error, whatever $m_B$."
+        r"From Figure 2, where (23) falls as $m$ grows, the paper infers that the limiting rule "
+        r"$F^{(\infty)}$ leaves no residual error, whatever $m_B$."
     ),
+    assumptions="The paper also cites earlier work at this point. Only its own argument is judged.",
     verdict=Verdict.GAP,
     evidence=Evidence.NUMERICAL,
     scope=(
@@ -208,8 +224,9 @@ def _slow_fall(_: Settings) -> Iterator[Table]:
     caveat=Caveat(
         Verdict.GAP,
         "Eq. (23) assumes (16), which fails between resonances however large $m$ is, and the "
-        r"argument exchanges $m\to\infty$ with $\alpha\to\infty$. The result holds because the "
-        r"drift of $F^{(\infty)}$ is positive for $R<1$. Near $R=1$ it is only of order "
+        r"argument exchanges $m\to\infty$ with $\alpha\to\infty$. What gives the result is that "
+        r"the drift of $F^{(\infty)}$ is positive for $R<1$, as we find numerically. Near $R=1$ "
+        "it is only of order "
         r"$\exp[-1/(4m_B(1-R^2))]$, so the error falls like $1/(2\pi\sqrt{m_B\ln\alpha})$.",
         _outside_its_range,
     ),
@@ -225,6 +242,8 @@ def inf_zero_residual(residual: Callable[[int], float], _: Settings) -> Outcome:
             residual,
             lambda teacher: float(numeric.fixed_point(teacher, "inf", digits=5).error),
             grid(teacher=(1, 3, 9, 51)),
+            of="the residual error",
+            by="a scan of the drift",
         ),
         _drift_is_positive(),
     )
@@ -260,7 +279,13 @@ def inf_optimal_on_sphere(best: int | str, settings: Settings) -> Outcome:
     measured = errors.to_series()
     listed = ", ".join(f"{error:.3f} ({student})" for student, error in measured.items())
     return all_of(
-        equal(lambda alpha: best, lambda alpha: _fastest("inf", alpha), grid(alpha=(1, 10, 100))),
+        equal(
+            lambda alpha: best,
+            lambda alpha: _fastest("inf", alpha),
+            grid(alpha=(1, 10, 100)),
+            of="the best rule",
+            by="the ODE",
+        ),
         Outcome(measured.idxmin() == best, f"The runs end at errors of {listed}."),
     )
 
@@ -286,4 +311,10 @@ def inf_optimal_on_sphere(best: int | str, settings: Settings) -> Outcome:
     rests_on=("eq-9",),
 )
 def matched_fastest(best: Callable[..., int | str], _: Settings) -> Outcome:
-    return equal(best, _fastest, grid(teacher=(1, 3, 5), alpha=(1, 10, 100)))
+    return equal(
+        best,
+        _fastest,
+        grid(teacher=(1, 3, 5), alpha=(1, 10, 100)),
+        of="the m of the best rule",
+        by="the ODE",
+    )

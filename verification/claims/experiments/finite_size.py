@@ -227,6 +227,8 @@ def slow_resonances(predicted: Callable[[int], float], settings: Settings) -> Ou
         lambda student, size: float(_arrivals(settings, student, size).time_median),
         grid(student=(25, 49), size=_slow_sizes(settings)[-1:]),
         relative=0.3,
+        of="the α of arrival",
+        by="simulation",
     )
 
 
@@ -300,4 +302,6 @@ def first_root_holds(predicted: Callable[[], float], settings: Settings) -> Outc
         lambda size: by_size[size].tail_mean.item(),
         grid(size=by_size),
         relative=0.2,
+        of="the late error",
+        by="simulation",
     )

@@ -111,8 +111,8 @@ def figure_3(vanishing: set[int], settings: Settings) -> Outcome:
     section=Section.EXPERIMENTS,
     position=23.4,
     statement=(
-        "A student with $m=(2q+1)^2 m_B$ does not merely have a fixed point at $R=1$, as (14) "
-        "says: it gets there."
+        "With $m_B=1$, the resonant students do not merely have a fixed point at $R=1$, as (14) "
+        "says: they get there. The paper reports this for $m=1,9,25$."
     ),
     verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
@@ -166,6 +166,10 @@ def _spread_table(settings: Settings) -> Iterator[Table]:
         "The simulations at $N=51$ are taken as a test of the large-$N$ theory. That theory needs "
         "the student's weights off the teacher's support to be many and small, so that their "
         "field is Gaussian (Appendix B)."
+    ),
+    assumptions=(
+        "This is a tacit premise, and not a sentence of the paper, whose conclusions do warn that "
+        "the finite size may matter."
     ),
     verdict=Verdict.FALSE,
     evidence=Evidence.STATISTICAL,

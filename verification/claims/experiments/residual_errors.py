@@ -138,6 +138,8 @@ def simulations_validate(predicted: Prediction, settings: Settings) -> Outcome:
         grid(student=SETTLED),
         relative=0.2,
         absolute=1e-9,
+        of="the residual error",
+        by="simulation",
     )
 
 
@@ -237,6 +239,8 @@ def extrapolation(extrapolate: Extrapolator, _: Settings) -> Outcome:
         lambda student: root(1, student),
         grid(student=SETTLED),
         absolute=1e-3,
+        of="the limit",
+        by="the root of (10)",
     )
 
 
@@ -244,14 +248,18 @@ def extrapolation(extrapolate: Extrapolator, _: Settings) -> Outcome:
     id="discrepancy-causes",
     title="The discrepancies are put down to finite size and short runs",
     headline=(
-        "The paper puts its discrepancies down to finite $N$ and short runs. The largest "
-        "cause is (23) itself."
+        "The paper suggests finite $N$ and short runs as the causes of its discrepancies. The "
+        "largest cause is (23) itself."
     ),
     section=Section.CONCLUSIONS,
     position=23.84,
     statement=(
-        r"The finite $N$ and too small an $\alpha$ may account for the discrepancies in Figure 4: "
-        "larger networks and longer runs would approach (23)."
+        r"The paper offers two possible causes of the discrepancies in Figure 4: the finite $N$, "
+        r"and too small an $\alpha$."
+    ),
+    assumptions=(
+        "The paper only suggests these causes, and both play a part. We test whether they suffice: "
+        "if so, larger networks and longer runs would approach (23)."
     ),
     verdict=Verdict.FALSE,
     evidence=Evidence.STATISTICAL,
@@ -280,4 +288,6 @@ def discrepancy_causes(predicted: Prediction, settings: Settings) -> Outcome:
         by_student(results.tail_mean),
         grid(student=students),
         relative=0.03,
+        of="the residual error",
+        by=f"simulation at N = {8 * SIZE}",
     )

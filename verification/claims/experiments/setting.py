@@ -20,8 +20,8 @@ NO_PLOTTED_POINTS = (
     "and with the text."
 )
 SAFE_MARGIN = (
-    "Each threshold lies at least five standard errors from what is measured, so the "
-    "false-alarm rate is below $10^{-4}$."
+    "The thresholds are fixed, five or more standard errors from a typical result. That makes "
+    "the nominal false-alarm rate less than $10^{-4}$; the run does not measure it."
 )
 
 Prediction = Callable[[int, int], float]

@@ -184,6 +184,6 @@ convex, and their order is reversed.""",
 )
 def hardness_order(end: Fraction, settings: Settings) -> Outcome:
     return all_of(
-        proved(symbolic.proofs.ordering(eq_32, sympy.Rational(end))),
-        proved(symbolic.proofs.concavity(eq_32, sympy.Rational(end))),
+        proved(symbolic.proofs.ordering(eq_32, sympy.Rational(end)), of="the order"),
+        proved(symbolic.proofs.concavity(eq_32, sympy.Rational(end)), of="concavity"),
     )

@@ -42,7 +42,7 @@ class Family:
         return _claim(check=self._has_integrand, scope=_COUNTED + _SHIFTED, **fields)
 
     def has_value(self, formula: Formula, settings: Settings) -> Outcome:
-        return equal(formula, self._counted, self._points(settings))
+        return equal(formula, self._counted, self._points(settings), by="the count")
 
     def _has_integrand(self, formula: Formula, settings: Settings) -> Outcome:
         def tails(m: int, n: int) -> list[sympy.Expr]:
@@ -53,6 +53,8 @@ class Family:
             tails,
             lambda m, n: [self._counted(m, n, start) for start in range(0, m, 2)],
             self._points(settings),
+            of="the integrals over η > 0, 2, …",
+            by="the count",
         )
 
     def _counted(self, m: int, n: int, start: int = 0) -> sympy.Expr:

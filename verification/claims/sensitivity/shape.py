@@ -16,7 +16,7 @@ from symbolic import arguments
 from verification.claim import Caveat, Evidence, Outcome, Section, Settings, Verdict, claim
 from verification.claims.sensitivity import series
 from verification.claims.sensitivity.series import SHARES, Formula, eq_32
-from verification.comparing import all_of, close, equal, grid, proved
+from verification.comparing import all_of, classified, close, grid, proved
 from verification.exhibits import Plot
 
 if TYPE_CHECKING:
@@ -59,10 +59,13 @@ def concavity(candidate: tuple[Formula, Fraction], settings: Settings) -> Outcom
     wrong={"the inequality reversed": operator.gt},
 )
 def power_order(relation: Formula, settings: Settings) -> Outcome:
-    return equal(
+    return classified(
         lambda n, other, p: relation((1 - 2 * p) ** n, (1 - 2 * p) ** other),
         lambda n, other, p: n > other,
         grid(n=range(10), other=range(10), p=_INSIDE),
+        yes="n is the higher power",
+        no="n is not the higher power",
+        by="the exponents",
     )
 
 
@@ -76,10 +79,13 @@ def _top_term_is_outweighed(old: Sequence[Any], new: Sequence[Any], p: Fraction)
 
 
 def _holds_for_the_coefficients(inequality: Formula, settings: Settings) -> Outcome:
-    return equal(
-        lambda m, p: inequality(symbolic.coefficients(m), symbolic.coefficients(m + 2), p),
+    return classified(
         lambda m, p: True,
+        lambda m, p: inequality(symbolic.coefficients(m), symbolic.coefficients(m + 2), p),
         grid(m=range(1, 32, 2), p=_INSIDE),
+        yes="the inequality holds",
+        no="the inequality fails",
+        by="exact arithmetic",
     )
 
 
@@ -110,8 +116,9 @@ $$a_{(m+1)/2}^{m+2}\,(1-2p)^{m+2} < \sum_{s=0}^{(m-1)/2}
     rests_on=("top-coefficient", "power-order", "coefficient-decrease"),
     caveat=Caveat(
         Verdict.GAP,
-        r"""Raising each power to $m+2$ lowers the sum only if no difference $a_s^m - a_s^{m+2}$
-is negative. That is so, and is proved in `coefficient-decrease`.""",
+        r"""Raising each power to $m+2$ is sure to lower the sum if every difference
+$a_s^m - a_s^{m+2}$ is positive, which the paper does not show. It is so, and is proved in
+`coefficient-decrease`.""",
         _the_premises_are_not_enough,
     ),
     consequence="None, once the missing step is supplied.",
@@ -148,7 +155,7 @@ $$\sum_{s=0}^{(m+1)/2} a_s^{m+2}\,(1-2p)^{2s+1} < \sum_{s=0}^{(m-1)/2} a_s^m\,(1
     rests_on=("eq-31", "eq-32"),
     caveat=Caveat(
         Verdict.GAP,
-        r"""The printed proof needs $a_s^m \ge a_s^{m+2}$ and never shows it. The order also
+        r"""The printed proof uses $a_s^m \ge a_s^{m+2}$ without showing it. The order also
 follows at once from an identity whose terms are all positive: with $\rho = 1-2p$,
 $$d^{(m+2)} - d^{(m)} = \frac{1-\rho^2}{2(m+1)^2} \sum_{n=0}^{(m-1)/2}
 (2n+1)^2 a_n^m\,\rho^{2n+1}.$$""",
