@@ -90,3 +90,10 @@ def test_a_proof_ends_at_its_first_failure():
     assert [step.holds for step in argument().steps] == [True, False]
     assert not argument().holds
     assert argument().trusted == ("A rule.",)
+
+
+def test_hidden_poles_rounded_numbers_and_moving_limits_are_refused():
+    assert not identity("", (n**2 - 25) / (n - 5), n + 5).holds
+    assert identity("", (n**2 - 25) / (n + 5), n - 5).holds
+    assert not identity("", sympy.Float(1) + sympy.Float("1e-30"), sympy.Float(1)).holds
+    assert not tends_to("", n, n, n).holds

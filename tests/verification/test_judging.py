@@ -9,7 +9,7 @@ import pytest
 from symbolic.proof import Proof, Step
 from verification.claim import Caveat, Claim, Correction, Evidence, Outcome, Section, Settings
 from verification.claim import Verdict as V
-from verification.comparing import close, equal, grid, proved
+from verification.comparing import classified, close, equal, grid, proved
 from verification.judging import judge
 
 GAUSS = Claim(
@@ -92,3 +92,15 @@ def test_one_failed_step_fails_the_proof():
 def test_values_below_the_range_of_float64_are_still_told_apart():
     sides = [lambda factor=factor: factor * mpmath.mpf("1e-500") for factor in (1, 2)]
     assert not close(*sides, [{}], relative=1e-3).agrees
+
+
+def test_spot_checks_alone_are_no_proof():
+    with pytest.raises(ValueError, match="more than a spot check"):
+        proved(Proof((Step("", "spot check", True),), ()))
+
+
+def test_predicates_are_compared_in_words():
+    words = {"yes": "it is odd", "no": "it is even", "by": "division"}
+    outcome = classified(lambda n: n > 0, lambda n: n % 2, grid(n=range(3)), **words)
+    assert outcome == Outcome(False, "At n = 2 it says that it is odd; by division, it is even.")
+    assert classified(lambda n: n > 0, lambda n: n % 2, grid(n=range(2)), **words).agrees
