@@ -4,14 +4,12 @@ The uncertified value serves only to set the tolerance and to say where to look.
 the result would be an error or a wider interval, never an interval without the true value.
 """
 
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple, SupportsInt
 
 import mpmath
-from flint import arb, ctx
+from flint import arb
 from mpmath import libmp
 
 from numeric import integrals
@@ -19,14 +17,12 @@ from numeric.averages import Product, planned, refuse_if_slow
 from numeric.balls import average_ball, upsilon_ball
 from numeric.fixed_points import root_variances
 from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, MAX_TEACHER, read_dilution
-from numeric.precision import bits_for, fast_arithmetic, magnitude, size_in_bits
+from numeric.precision import arb_precision, bits_for, fast_arithmetic, magnitude, size_in_bits
 from symbolic.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.errors import AccuracyError, InputError
 
 _CLOSEST, _CLOSEST_FOR_INF = 1e-50, 1e-9
 """The least 1 − R², other than 0, at which an average is certified."""
-
-_precision_lock = threading.Lock()
 
 
 class Enclosure(NamedTuple):
@@ -138,18 +134,11 @@ def _seconds(product: Product, variance: Fraction, bits: int) -> float:
 def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Enclosure:
     """Call `enclose` with ever more extra bits, until its ball has `digits` digits."""
     for extra in (0, 32, 128, 512, 2048, 8192, 40_000):
-        with _precision(precision + extra):
+        with arb_precision(precision + extra):
             ball = enclose(extra)
             if ball.is_finite() and ball.rel_accuracy_bits() >= bits_for(digits) - 8:
                 return Enclosure(*(_binary(*end.man_exp()) for end in (ball.lower(), ball.upper())))
     raise AccuracyError(f"Arb could not enclose the value to {digits} digits; ask for fewer")
-
-
-@contextmanager
-def _precision(bits: int) -> Iterator[None]:
-    """python-flint has one precision for the whole process: borrow it, one thread at a time."""
-    with _precision_lock, ctx.workprec(bits):
-        yield
 
 
 def _binary(mantissa: SupportsInt, exponent: SupportsInt) -> mpmath.mpf:

@@ -25,6 +25,7 @@ GUARD_BITS = 12
 
 _MAX_BITS = 200_000
 _thread = threading.local()
+_arb_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,15 @@ def wide_arithmetic(bits: int) -> Iterator[Arithmetic]:
 
     with context.workprec(bits), gmpy2.context():  # mpmath makes some choices in gmpy2 floats
         yield Arithmetic(number, exp, context.sqrt, context.erfc, context.atan2, +context.pi)
+
+
+@contextmanager
+def arb_precision(bits: int) -> Iterator[None]:
+    """python-flint has one precision for the whole process: borrow it, one thread at a time."""
+    from flint import ctx  # a simple lookup does not pay for loading it
+
+    with _arb_lock, ctx.workprec(bits):
+        yield
 
 
 def arithmetic_for_tails(variance: Exact, bits: int) -> AbstractContextManager[Arithmetic]:

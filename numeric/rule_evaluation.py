@@ -16,6 +16,7 @@ import numpy as np
 import scipy.special
 import sympy
 
+from numeric.precision import arb_precision
 from numeric.rules import PHI
 
 Numbers = Any
@@ -67,7 +68,7 @@ def _by_arb(name: str, bits: int, x: Numbers) -> Numbers:
     if not gmpy2.is_finite(x):
         return getattr(gmpy2, name)(x)
     mantissa, exponent = x.as_mantissa_exp()
-    with flint.ctx.workprec(bits + 32):
+    with arb_precision(bits + 32):
         return midpoint(getattr(flint.arb((int(mantissa), int(exponent))), name)())
 
 

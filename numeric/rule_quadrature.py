@@ -15,6 +15,7 @@ import numpy as np
 import scipy.special
 from numpy.typing import NDArray
 
+from numeric.precision import arb_precision
 from numeric.rule_evaluation import Numbers, Precision, midpoint
 
 Integrand = Callable[[NDArray[np.intp], Numbers], Numbers]
@@ -138,7 +139,7 @@ def _rules(digits: int, precision: Precision) -> tuple[Numbers, Numbers, Numbers
 def _lobatto(n: int, bits: int) -> tuple[list[Numbers], list[Numbers]]:
     """The zeros of (1 − x²) Pₙ′(x), by Newton's method from scipy's, and their weights."""
     nodes, weights = [], []
-    with flint.ctx.workprec(bits + 32):
+    with arb_precision(bits + 32):
         for guess in (-1, *scipy.special.roots_jacobi(n - 1, 1, 1)[0], 1):
             x = flint.arb(float(guess))
             for _ in range((bits // 16).bit_length()):

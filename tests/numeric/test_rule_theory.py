@@ -1,5 +1,6 @@
 """The theory of any rule, against the built-in rules and against closed forms."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 
 import mpmath
@@ -12,7 +13,8 @@ from hypothesis import strategies as st
 import numeric
 import symbolic
 from numeric import PHI, Q, R, Rule, V
-from numeric.rule_evaluation import FLOAT
+from numeric.precision import arb_precision
+from numeric.rule_evaluation import FLOAT, Precision
 from numeric.rule_quadrature import Panels, integrate
 from symbolic.errors import AccuracyError, InputError
 
@@ -225,3 +227,11 @@ def test_a_rule_without_a_value_on_a_level_is_refused_at_overlap_one(amplitude, 
 )
 def test_a_kink_on_a_level_has_its_value_at_overlap_one(amplitude):
     assert numeric.drift(1, amplitude, 1) == -4
+
+
+def test_a_rule_waits_while_another_thread_has_arbs_precision():
+    precision = Precision(256)
+    with ThreadPoolExecutor(1) as pool, arb_precision(20):
+        call = pool.submit(precision.function("erf"), precision.number(1))
+        assert not wait([call], timeout=0.2).done
+    assert float(call.result()) == pytest.approx(float(mpmath.erf(1)), rel=1e-14)
