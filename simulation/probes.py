@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from numeric.array_arguments import broadcast, floats_within
 from numeric.students import Student, StudentLike, read_student
 from simulation.amplitudes import amplitude_address, amplitude_constants, call_amplitude
 from simulation.compiling import compiled
@@ -49,11 +50,11 @@ def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     [1.0, 0.5]
     """
     student = dilution_or("m", m, MAX_STUDENT, INFINITE)
-    overlaps, phis = np.broadcast_arrays(_finite("overlap", overlap), _finite("phi", phi))
-    if ((overlaps < 0) | (overlaps > 1)).any():
-        raise InputError(f"overlap must lie between 0 and 1, such as 0.25; got {shown(overlap)}")
+    overlaps, phis = broadcast(
+        overlap=floats_within("overlap", overlap, 0, 1), phi=floats_within("phi", phi)
+    )
     rows = (-(-phis.size // LANES), LANES)
-    values = np.resize(phis, rows)
+    values: Floats = np.resize(phis, rows)
     ledger = new_ledger(1, LANES, amplitude_constants(student))
     _tabulate(amplitude_address(student), ledger, np.resize(overlaps, rows), values)
     values = values.ravel()[: phis.size].reshape(phis.shape)
@@ -146,17 +147,6 @@ def _single_steps(
         rows = slice(start, start + chunk)
         _repeat_step(group, stabilities[rows], gains[rows])
     return stabilities.ravel()[:samples], gains.ravel()[:samples]
-
-
-def _finite(name: str, values: ArrayLike) -> Floats:
-    refusal = InputError(f"{name} must hold finite numbers; got {shown(values)}")
-    try:
-        array = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise refusal from None
-    if not np.isfinite(array).all():
-        raise refusal
-    return array
 
 
 @compiled

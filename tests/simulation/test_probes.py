@@ -112,3 +112,8 @@ def test_single_steps_reject_the_wrong_rule(student, wrong):
 def test_bad_arguments_are_named(probe, arguments, name):
     with pytest.raises(symbolic.InputError, match=f"^{name} must"):
         getattr(simulation, probe)(*arguments)
+
+
+def test_shapes_that_do_not_broadcast_are_named():
+    with pytest.raises(symbolic.InputError, match="do not broadcast"):
+        simulation.upsilon(3, [0.1, 0.2], [1, 2, 3])
