@@ -48,9 +48,21 @@ def open_folder(out: Path, experiments: Sequence[Experiment]) -> list[Finished]:
     elif files:
         raise InputError(f"out holds parts but no {MANIFEST}; choose another folder than {out}")
     else:
-        _write(out / MANIFEST, json.dumps(_about(asked), indent=2).encode())
-    known = dict(zip(map(_key, described), experiments, strict=True))
+        manifest = _about(asked)
+        _write(out / MANIFEST, json.dumps(manifest, indent=2).encode())
+    keys = (_key(manifest | {"parameters": entry}) for entry in described)
+    known = dict(zip(keys, experiments, strict=True))
     return [_read_part(file, known) for file in files]
+
+
+def require_own_version(out: Path) -> None:
+    """Any version reads a finished sweep. Another one may draw other inputs, so it adds none."""
+    stored, ours = _version(_read_manifest(out) or _about({})), _versions()["version"]
+    if stored != ours:
+        raise InputError(
+            f"out holds an unfinished sweep of twoteachers {shown(stored)}, and this is {ours}; "
+            "finish it with that version, or choose another folder"
+        )
 
 
 def write_part(out: Path, part: Part, measured: Measurements) -> None:
@@ -74,15 +86,19 @@ def remove_leftovers(out: Path) -> None:
 
 
 def _describe(experiment: Experiment) -> dict[str, Any]:
-    """What fixes the numbers, in JSON's types. Another version may draw other inputs."""
-    described = vars(experiment) | {"version": _versions()["version"]}
+    """What fixes the numbers, in JSON's types."""
+    described = dict(vars(experiment))
     if not isinstance(rule := experiment.student, int | str):
         described["student"] = f"{rule.name}: F = {rule.expression}"
     return described
 
 
-def _key(described: object) -> str:
-    return json.dumps(described, sort_keys=True)
+def _key(about: dict[str, Any]) -> str:
+    return json.dumps([about["parameters"], _version(about)], sort_keys=True)
+
+
+def _version(about: dict[str, Any]) -> str:
+    return str(about["provenance"]["version"])
 
 
 def _about(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -99,7 +115,8 @@ def _read_manifest(out: Path) -> dict[str, Any] | None:
     file = out / MANIFEST
     try:
         manifest: dict[str, Any] = json.loads(file.read_bytes())
-        if manifest["format"] == FORMAT and isinstance(manifest["parameters"]["seed"], int):
+        seed = manifest["parameters"]["seed"]
+        if manifest["format"] == FORMAT and isinstance(seed, int) and _version(manifest):
             return manifest
     except FileNotFoundError:
         return None
@@ -134,7 +151,7 @@ def _read_part(file: Path, known: dict[str, Experiment]) -> Finished:
                 for name in archive.namelist()
             }
         about, run, examples = map(arrays.pop, _LABELS)
-        experiment = known.get(_key(json.loads(about.item())["parameters"]))
+        experiment = known.get(_key(json.loads(about.item())))
         runs = range(int(run[0]), int(run[-1]) + 1)
     except Exception:  # zipfile alone raises half a dozen kinds, depending on the byte that is hit
         raise _bad_part("a damaged part", file) from None

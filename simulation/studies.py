@@ -112,6 +112,8 @@ def sweep(
         done[part.experiment].append((part, measured))
         progress(part.examples)
     missing = [part for entry in done.items() for part in parts.missing_parts(*entry, threads)]
+    if folder and missing:
+        storage.require_own_version(folder)
     with safely_interruptible(), ExitStack() as stack:
         if scheduler is not None and missing:
             executor = stack.enter_context(parts.dask_executor(scheduler))

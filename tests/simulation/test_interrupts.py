@@ -7,13 +7,6 @@ import pytest
 from simulation.interrupts import safely_interruptible
 
 
-@pytest.fixture(autouse=True)
-def _default_handler():
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 def test_ctrl_c_inside_a_compiler_callback_is_not_lost():
     def press():
         signal.raise_signal(signal.SIGINT)

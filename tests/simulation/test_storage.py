@@ -9,6 +9,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import numeric
-from simulation import parts, sweep
+from simulation import parts, storage, sweep
 from symbolic.errors import InputError
 
 SMALL = {"teacher": 1, "student": [3, "hebb"], "size": 21, "examples": 300, "runs": 40, "seed": 1}
@@ -82,10 +83,7 @@ def test_overlapping_parts_count_each_run_once(tmp_path):
 def test_a_stopped_process_resumes_to_the_same_numbers(name, tmp_path):
     stop, arguments = signal.Signals[name], SMALL | {"student": [1, 3, 5, 7], "seed": None}
     prelude = f"""
-        import pathlib, signal, time
-
-        # A test runner in the background passes on an ignored SIGINT.
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        import pathlib, time
 
         def progress(_):  # so that the sweep cannot outrun the signal
             if len(list(pathlib.Path({str(tmp_path)!r}).glob("parts/*.npz"))) == 2:
@@ -215,3 +213,19 @@ def test_a_file_is_not_a_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="out must be a writable folder"):
         sweep(**SMALL, out=tmp_path / "file")
+
+
+def test_a_later_version_opens_a_finished_sweep_but_adds_to_none(tmp_path, monkeypatch):
+    """The folder in tests/data was written in format 1. It must open for good."""
+    out = shutil.copytree(Path(__file__).parents[1] / "data" / "sweep-format-1", tmp_path / "out")
+    later = storage._versions() | {"version": "99.0"}
+    monkeypatch.setattr(storage, "_versions", lambda: later)
+    arguments = {"teacher": 1, "student": [3, "adaptive"], "size": 11, "examples": 20, "runs": 2}
+    results = sweep(**arguments, out=out)
+    for file, student in zip(part_files(out), arguments["student"], strict=True):
+        with np.load(file) as part:
+            np.testing.assert_array_equal(results.error.sel(student=student), part["error"])
+    part_files(out)[0].unlink()
+    with pytest.raises(InputError, match=r"unfinished sweep of twoteachers 0\.1\.0"):
+        sweep(**arguments, out=out)
+    assert len(part_files(out)) == 1

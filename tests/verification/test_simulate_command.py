@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import subprocess
-import sys
 
 import pytest
 
@@ -130,13 +129,8 @@ def test_bad_input_gets_one_line(capsys, name, value):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-def test_ctrl_c_stops_a_run_of_days():
-    # A test runner in the background passes on an ignored SIGINT.
-    code = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from verification.cli.main import main; main()"
-    )
-    command = [sys.executable, "-c", code, *words(examples="1e13")]
+def test_ctrl_c_stops_a_run_of_days(program):
+    command = [program, *words(examples="1e13")]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert process.stderr.readline().startswith("simulate: 0%")
