@@ -4,7 +4,7 @@ Run as `python benchmarks/interfaces.py [WORD ...]`; words select cases. Times a
 
   command  the whole command line, in a new process, and its peak memory
   cold     the Python call in a new process, imports included
-  warm     the Python call after one at a smaller size, so that no answer is remembered
+  warm     the Python call after one at a smaller size, so that it is not a remembered answer
   growth   warm, over warm at the size before
 """
 
@@ -108,7 +108,7 @@ CASES = {
     "cross-check, N": (
         (73, 731, 7313),
         None,
-        "verification.cross_check('adatron', 3, size={}, alpha=5, runs=16, seed=1)",
+        "verification.cross_check('adatron', 3, size={}, alpha=5, runs=24, seed=1)",
     ),
 }
 SCRIPT = """
@@ -163,7 +163,8 @@ def time_whole_commands():
         seconds, memory, _ = process(arguments, **environment)
         print(f"{name:36}{seconds:9.2f}{memory:6.0f}")
 
-    show("python -c 'import mpmath, typer'", [sys.executable, "-c", "import mpmath, typer"])
+    floor = "import mpmath, typer\ndef main(m: str = ''): pass\ntyper.run(main)"
+    show("mpmath and an empty Typer command", [sys.executable, "-c", floor])
     for line in ("--help", "explain", "explain eq-33", "errata"):
         show(line, [PROGRAM, *line.split()])
     for line in (simulate()[0], "verify"):
@@ -174,6 +175,7 @@ def time_whole_commands():
 
 def main():
     sys.stdout.reconfigure(line_buffering=True)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
     print(f"{'':27}{'size':>9}{'command':>9}{'MB':>6}{'cold':>7}{'warm':>9}{'growth':>8}")
     words = sys.argv[1:]
     if not words or "commands" in words:

@@ -1,12 +1,13 @@
 """The paper's estimates (21) and (23), as printed, to any number of digits."""
 
 import mpmath
-import sympy
 
 import symbolic
 from numeric.generalization import error_at
-from numeric.precision import as_mpf
-from symbolic.arguments import MAX_EXPONENT, Real, exact, significant_digits
+from numeric.precision import Number, as_mpf, to_digits, wide_arithmetic
+from symbolic.arguments import MAX_EXPONENT, Real, dilution, exact, significant_digits
+from symbolic.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.nearest_levels import offset_product
 
 
 def estimated_integral(
@@ -18,7 +19,9 @@ def estimated_integral(
     '0.3346925639'
     """
     digits = significant_digits(digits)
-    return _rounded(symbolic.estimated_integral(teacher, m1, m2, overlap), digits)
+    formula = symbolic.estimated_integral(teacher, m1, m2, overlap)
+    value = formula.evalf(digits + 5, strict=True, maxn=4 * MAX_EXPONENT)
+    return as_mpf(value) if value else mpmath.mpf(0)
 
 
 def estimated_error(teacher: Real, student: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -27,11 +30,17 @@ def estimated_error(teacher: Real, student: Real, *, digits: Real = 30) -> mpmat
     >>> mpmath.nstr(estimated_error(1, 3), 10)
     '0.1272852051'
     """
-    digits = significant_digits(digits)
-    variance = _rounded(1 - symbolic.estimated_overlap(teacher, student) ** 2, digits)
-    return error_at(exact("variance", variance), digits)
+    teacher = dilution("teacher", teacher, MAX_LISTED_DILUTION)
+    student, digits = dilution("student", student, MAX_DILUTION), significant_digits(digits)
+    if symbolic.is_resonant(teacher, student):
+        return mpmath.mpf(0)
+    pairs = offset_product(teacher, student, student, capped=False)
 
+    # Not through sympy, whose import would take longer than finding the fixed point beside it.
+    def evaluate(bits: int) -> tuple[Number, Number]:
+        with wide_arithmetic(bits + 4) as ar:
+            terms = [ar.number(factor) / ar.sqrt(radicand) for factor, radicand in pairs]
+            return sum(terms), sum(map(abs, terms))
 
-def _rounded(number: sympy.Expr, digits: int) -> mpmath.mpf:
-    value = number.evalf(digits + 5, strict=True, maxn=4 * MAX_EXPONENT)
-    return as_mpf(value) if value else mpmath.mpf(0)
+    mean_square = exact("offsets", to_digits(digits + 2, evaluate))
+    return error_at(mean_square / (1 + mean_square), digits)

@@ -3,13 +3,11 @@
 These are the formulas as the paper offers them: approximations to (20) and to the root of (10).
 """
 
-from math import isqrt
-
 import sympy
 
 from symbolic.arguments import Real, dilution, unit_interval
-from symbolic.field_levels import level_weights
 from symbolic.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.nearest_levels import nearest_odd, offset_product
 
 
 def offsets(teacher: Real, student: Real, *, capped: bool = False) -> list[sympy.Expr]:
@@ -17,8 +15,8 @@ def offsets(teacher: Real, student: Real, *, capped: bool = False) -> list[sympy
 
     As printed, that multiple may lie above the student's top level √m; `capped` stops it there.
 
-    >>> offsets(1, 3)
-    [-1 + sqrt(3)/3]
+    >>> offsets(1, 3) == [1 / sympy.sqrt(3) - 1]
+    True
     >>> offsets(9, 1), offsets(9, 1, capped=True)
     ([2/3, 0, -2/3, 2/3, 0], [2/3, 0, -2/3, -4/3, -2])
     """
@@ -27,7 +25,7 @@ def offsets(teacher: Real, student: Real, *, capped: bool = False) -> list[sympy
     teacher_unit, student_unit = 1 / sympy.sqrt(teacher), 1 / sympy.sqrt(student)
     return [
         nearest * student_unit - (2 * k + 1) * teacher_unit
-        for k, nearest in enumerate(_nearest_odd(teacher, student, capped))
+        for k, nearest in enumerate(nearest_odd(teacher, student, capped))
     ]
 
 
@@ -58,26 +56,8 @@ def estimated_overlap(teacher: Real, student: Real, *, capped: bool = False) -> 
     return 1 / sympy.sqrt(1 + _mean_product(teacher, student, student, capped))
 
 
-def _nearest_odd(teacher: int, student: int, capped: bool) -> list[int]:
-    """2ℓ* + 1 of (43) for each k: the odd number nearest to (2k+1) √(m/m_B). It is never a tie."""
-    nearest = [isqrt(odd * odd * student // teacher) | 1 for odd in range(1, teacher + 1, 2)]
-    return [min(odd, student) for odd in nearest] if capped else nearest
-
-
 def _mean_product(teacher: int, m1: int, m2: int, capped: bool) -> sympy.Expr:
-    """⟨δ*_1 δ*_2⟩, multiplied out so that the sums over k run over rationals alone."""
-    weights = level_weights(teacher)
-
-    def mean_of_levels(first: int, second: int) -> sympy.Expr:
-        odds = (_nearest_odd(teacher, m, capped) for m in (first, second))
-        mean = sum(weight * (a * b) for weight, a, b in zip(weights, *odds, strict=True))
-        return sympy.Rational(int(mean.numerator), int(mean.denominator)) / sympy.sqrt(
-            first * second
-        )
-
-    return (
-        mean_of_levels(m1, m2)
-        - mean_of_levels(m1, teacher)
-        - mean_of_levels(teacher, m2)
-        + mean_of_levels(teacher, teacher)
+    return sum(
+        sympy.Rational(int(factor.numerator), int(factor.denominator)) / sympy.sqrt(radicand)
+        for factor, radicand in offset_product(teacher, m1, m2, capped)
     )
