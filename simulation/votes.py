@@ -108,9 +108,11 @@ def _recount(group: Group) -> None:
         sums = _sweep(group, lane, last & -8, last, sums)
         ledger[STUDENT_FIELD, lane], ledger[NEXT_FIELD, lane] = total(sums[0]), total(sums[1])
     for lane in range(runs if last >> 3 else 0):
-        sums = every_lane(0), every_lane(0)
+        sums = zeros = every_lane(0), every_lane(0)
         for word in range(last >> 3):
-            sums = _sweep(group, lane, 8 * word, 8 * word + 8, sums)
+            # Each word is summed from zero, so that it need not wait for the word before.
+            part = _sweep(group, lane, 8 * word, 8 * word + 8, zeros)
+            sums = sums[0] + part[0], sums[1] + part[1]
         ledger[STUDENT_FIELD, lane] += total(sums[0])
         ledger[NEXT_FIELD, lane] += total(sums[1])
 
