@@ -82,6 +82,7 @@ class AdaptiveStudent:
         Before the first example it is zero.
         """
         direction = self._direction()
+        direction = direction / (np.abs(direction).max() or 1)  # equal entries become exactly ±1
         return direction / (np.linalg.norm(direction) or 1)
 
     @property

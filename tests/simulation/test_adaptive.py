@@ -156,3 +156,12 @@ def test_simulate_reports_the_share_recovered():
     assert results.recovered_mean.values[[0, -1]].tolist() == [0, 1]
     assert results.disagreement_mean.values[0] > 0.3
     assert results.error_mean.values[-1] == results.disagreement_mean.values[-1] == 0
+
+
+@pytest.mark.parametrize("size", [3, 5, 7])
+def test_a_mean_along_the_teacher_counts_as_recovered(size):
+    """With m_B = N, one example can point the posterior mean exactly along B."""
+    runs = learn_adaptive(size, size, [1], range(400), seed=0)
+    along = runs.error < 1e-12
+    assert along.any()
+    assert (runs.recovered == along).all()
