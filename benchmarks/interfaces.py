@@ -145,10 +145,10 @@ def python(call, warm_up=""):
 
 
 def time_case(name, sizes, command, call):
-    before = None
+    before, smaller = None, sizes[0] * 3 // 5 | 1
     for size in sizes:
         cold, memory, _ = python(call.format(size))
-        warm = float(python(call.format(size), warm_up=call.format(5))[2])
+        warm = float(python(call.format(size), warm_up=call.format(smaller))[2])
         line = "-"
         if command:
             seconds, memory, _ = process([PROGRAM, *shlex.split(command.format(size))])
