@@ -34,6 +34,9 @@ RULES = [
     (Rule(_LIMIT, name="m = ∞, written out"), "inf"),
     (Rule(sympy.sqrt(Q) / (1 + sympy.exp(4 * PHI)), name="logistic"), 13),
     (Rule(sympy.sqrt(Q) * (1 - sympy.tanh(2 * PHI)), name="tanh"), 13),
+    (Rule(sympy.sqrt(Q) * sympy.log(1 + sympy.exp(-4 * PHI)) / 4, name="softplus"), 13),
+    (Rule(sympy.sqrt(Q) * (1 - sympy.erf(PHI)) * V**0.3, name="erf and a power"), 13),
+    (Rule(sympy.sqrt(Q) * (sympy.pi / 2 - sympy.atan(4 * PHI)), name="atan"), 13),
 ]
 
 

@@ -161,11 +161,22 @@ def power_of_two(builder: Any, n: Any) -> Any:
     return builder.bitcast(builder.shl(biased, _WORDS(52)), _REALS)
 
 
+@primitive(REALS, REALS)
+def binary_exponent(builder: Any, x: Any) -> Any:
+    """⌊log₂ x⌋ for a positive x that is not subnormal."""
+    biased = builder.lshr(builder.bitcast(x, _WORDS), _WORDS(52))
+    return builder.fsub(_as_reals(builder, biased), _REALS(1023))
+
+
 @primitive(REALS, WORDS)
 def count_ones(builder: Any, words: Any) -> Any:
-    """The number of set bits. The lowest bits of 2⁵² turn it into a real."""
-    ones = builder.or_(call(builder, f"llvm.ctpop.v{LANES}i64", words), _WORDS(1023 + 52 << 52))
-    return builder.fsub(builder.bitcast(ones, _REALS), _REALS(2.0**52))
+    return _as_reals(builder, call(builder, f"llvm.ctpop.v{LANES}i64", words))
+
+
+def _as_reals(builder: Any, words: Any) -> Any:
+    """Small integers, by way of the lowest bits of 2⁵². AVX2 has no instruction for this."""
+    shifted = builder.bitcast(builder.or_(words, _WORDS(1023 + 52 << 52)), _REALS)
+    return builder.fsub(shifted, _REALS(2.0**52))
 
 
 @primitive(types.int64, MASK)

@@ -102,7 +102,19 @@ def signs(table: Floats, word: Any) -> Lanes:
 @inlined
 def project(weights: Floats, inputs: Words, lane: int, table: Floats) -> float:
     """The scalar product of `weights` [block, LANES] with one lane's input."""
-    field = every_lane(0)
-    for block in range(len(weights)):
-        field += load(weights, block) * signs(table, bits(inputs, lane, block))
+    field = _project_blocks(weights, inputs, lane, table, len(weights) & -8, len(weights))
+    for word in range(len(weights) >> 3):
+        field += _project_blocks(weights, inputs, lane, table, 8 * word, 8 * word + 8)
     return float(total(field))
+
+
+@inlined
+def _project_blocks(
+    weights: Floats, inputs: Words, lane: int, table: Floats, start: int, stop: int
+) -> Lanes:
+    """The blocks must lie within one word."""
+    field, word = every_lane(0), bits(inputs, lane, start) if start < stop else np.uint64(0)
+    for block in range(start, stop):
+        field += load(weights, block) * signs(table, word)
+        word >>= np.uint64(8)
+    return field

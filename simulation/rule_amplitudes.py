@@ -22,7 +22,7 @@ from simulation.ledger import (
     geometry,
     take_step,
 )
-from simulation.special_functions import erfcx, exp
+from simulation.special_functions import cosh, erf, erfc, exp, log, sinh, tanh
 from symbolic.arguments import shown
 from symbolic.errors import InputError
 
@@ -53,12 +53,6 @@ def compile_rule(rule: Rule) -> Any:
         return due
 
     return callback(amplitude, cache=False)
-
-
-@inlined
-def _erfc(x: Lanes) -> Lanes:
-    tail = exp(-x * x) * erfcx(abs(x))
-    return where(x < 0, 2 - tail, tail)
 
 
 # Truth is 1 or 0, and NaN where it is undefined. All of these pass a NaN on, so that a rule that is
@@ -104,10 +98,11 @@ def _min(x: Lanes, y: Lanes) -> Lanes:
     return _compare(x, y, x, x, y)
 
 
-_UNARY = {sympy.exp: exp, sympy.erfc: _erfc, sympy.Abs: abs}
+_UNARY = {sympy.exp: exp, sympy.log: log, sympy.erf: erf, sympy.erfc: erfc, sympy.Abs: abs}
+_UNARY |= {sympy.sinh: sinh, sympy.cosh: cosh, sympy.tanh: tanh}
 _FOLDED = {sympy.Add: operator.add, sympy.Mul: operator.mul, sympy.Max: _max, sympy.Min: _min}
 _FOLDED |= {sympy.And: _both, sympy.Or: _either}
-_C_LIBRARY = {"log", "erf", "sinh", "cosh", "tanh", "sin", "cos", "asin", "acos", "atan"}
+_C_LIBRARY = {"sin", "cos", "asin", "acos", "atan"}
 
 
 class _Translator:
@@ -144,7 +139,10 @@ class _Translator:
     def _power(self, base: sympy.Expr, exponent: sympy.Expr) -> Any:
         x = self.value(base)
         if not ((2 * exponent).is_Integer and abs(exponent) <= _MAX_MULTIPLIED_POWER):
-            return self._lane_by_lane("pow", x, self.value(exponent))
+            y = self.value(exponent)
+            if base.is_positive or exponent.is_integer is False:  # no negative base has a value
+                return self._apply(exp, self._apply(operator.mul, y, self._apply(log, x)))
+            return self._lane_by_lane("pow", x, y)
         factors = [x] * int(abs(exponent)) + [self._apply(sqrt, x)] * (exponent.q - 1)
         power = reduce(lambda x, y: self._apply(operator.mul, x, y), factors)
         return power if exponent > 0 else self._apply(operator.truediv, x.type(1.0), power)

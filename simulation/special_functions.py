@@ -1,4 +1,4 @@
-"""exp and the scaled complementary error function on lanes, to a few units in the last place."""
+"""Transcendental functions on lanes, to a few units in the last place."""
 
 import math
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from simulation.lanes import (
     Lanes,
     at_least,
     at_most,
+    binary_exponent,
     power_of_two,
     primitive,
     rint,
@@ -25,16 +26,17 @@ _PIVOT = 3.0
 
 
 def _polynomial(function: Callable[[Any, Any], Any], radius: float, terms: int) -> Any:
-    """The Chebyshev fit to `function(mpmath, x)` on |x| ≤ radius, made while compiling."""
+    """`function(mpmath, x)` interpolated at Chebyshev nodes in |x| < radius, while compiling."""
 
     @cache
     def coefficients() -> list[float]:
         import mpmath
 
-        context = mpmath.mp.clone()
-        context.dps = 25
-        fit = context.chebyfit(lambda x: function(context, x), [-radius, radius], terms)
-        return [float(coefficient) for coefficient in reversed(fit)]
+        mp = mpmath.mp.clone()
+        mp.dps = 50
+        nodes = [radius * mp.cospi(mp.mpf(k + 0.5) / terms) for k in range(terms)]
+        powers = [[x**n for n in range(terms)] for x in nodes]
+        return list(map(float, mp.lu_solve(powers, [function(mp, x) for x in nodes])))
 
     @primitive(REALS, REALS)
     def evaluate(builder: Any, x: Any) -> Any:
@@ -51,14 +53,16 @@ def _polynomial(function: Callable[[Any, Any], Any], radius: float, terms: int) 
 
 
 def _flattened_erfcx(mp: Any, u: Any) -> Any:
-    if u == 1:
-        return 1 / mp.sqrt(mp.pi)
     x = _PIVOT * (1 + u) / (1 - u)
     return (x + _PIVOT) * mp.exp(x * x) * mp.erfc(x)
 
 
 _exp_near_zero = _polynomial(lambda mp, x: mp.exp(x), math.log(2) / 2, 12)
 _erfcx_polynomial = _polynomial(_flattened_erfcx, 1, 22)
+# Odd functions near 0, as f(x)/x in terms of x².
+_atanh_ratio = _polynomial(lambda mp, t: mp.hyp2f1(0.5, 1, 1.5, t), 0.03, 9)
+_erf_ratio = _polynomial(lambda mp, t: 2 / mp.sqrt(mp.pi) * mp.hyp1f1(0.5, 1.5, -t), 0.25, 10)
+_sinh_ratio = _polynomial(lambda mp, t: mp.hyp0f1(1.5, t / 4), 1, 8)
 
 
 @inlined
@@ -80,3 +84,43 @@ def erfcx(x: Lanes) -> Lanes:
     """exp(x²) erfc(x) for x ≥ 0. Times x + 3, it is a smooth function of (x − 3)/(x + 3)."""
     inverse = 1 / (x + _PIVOT)
     return _erfcx_polynomial(1 - 2 * _PIVOT * inverse) * inverse
+
+
+@inlined
+def erfc(x: Lanes) -> Lanes:
+    """Rounding x² adds a relative error of up to x² units."""
+    tail = exp(-x * x) * erfcx(abs(x))
+    return where(x < 0, 2 - tail, tail)
+
+
+@inlined
+def erf(x: Lanes) -> Lanes:
+    return where(abs(x) < 0.5, x * _erf_ratio(x * x), 1 - erfc(x))
+
+
+@inlined
+def cosh(x: Lanes) -> Lanes:
+    return 0.5 * (exp(x) + 1 / exp(x))
+
+
+@inlined
+def sinh(x: Lanes) -> Lanes:
+    return where(abs(x) < 1, x * _sinh_ratio(x * x), 0.5 * (exp(x) - 1 / exp(x)))
+
+
+@inlined
+def tanh(x: Lanes) -> Lanes:
+    x = at_most(at_least(x, -20), 20)
+    return sinh(x) / cosh(x)
+
+
+@inlined
+def log(x: Lanes) -> Lanes:
+    """n ln 2 + 2 atanh((y − 1)/(y + 1)), for x = 2ⁿ y with y² between ½ and 2."""
+    shift = where(x < 1, 60, -60)  # away from both ends of the range
+    scaled = x * power_of_two(shift)
+    n = binary_exponent(scaled * math.sqrt(2))
+    y = scaled * power_of_two(-n)
+    s = (y - 1) / (y + 1)
+    inside = (n - shift) * math.log(2) + 2 * s * _atanh_ratio(s * s)
+    return where(x > 0, where(x < math.inf, inside, x), where(x == 0, -math.inf, math.nan))

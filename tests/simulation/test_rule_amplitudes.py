@@ -23,6 +23,7 @@ AMPLITUDES = [
     Piecewise((1, (PHI > 0) & (PHI <= 1)), (sqrt(-PHI), PHI < 0), (-R, True)),
     Piecewise((2, ~((PHI >= 1) | (PHI < -0.2))), (PHI, True)),
     sympy.Integer(2),
+    sympy.tanh(PHI) ** 65 + (2 + sympy.sin(PHI)) ** PHI + Max(0, PHI) ** Rational(7, 5),
 ]
 
 
@@ -57,6 +58,7 @@ def test_a_scale_free_rule_outlives_the_range_of_q():
     ("amplitude", "cause"),
     [
         (sqrt(PHI), "F is undefined at φ = -"),
+        (PHI ** Rational(1, 3), "F is undefined at φ = -"),
         (Max(0, sympy.log(PHI + 1)), "F is undefined at φ = -"),
         (Heaviside(sympy.acos(PHI) - 1), "F is undefined at φ = "),
         (Piecewise((1, sqrt(PHI) > 1), (0, True)), "F is undefined at φ = -"),
