@@ -181,6 +181,10 @@ class _Sphere:
         self.height = (2 * variance / arb.pi()).sqrt()
 
     def upsilon(self, phi: acb) -> acb:
+        x = self.unit * phi
+        if x.real > 1000:
+            # Arb's erfc loses every digit far out. There, √π exp(x²) erfc(x) = U(½, ½, x²).
+            return self.height * arb.pi().sqrt() / (x * x).hypgeom_u(acb(0.5), acb(0.5))
         return self.density_and_upsilon(phi)[1]
 
     def density_and_upsilon(self, phi: acb) -> tuple[acb, acb]:

@@ -10,7 +10,7 @@ import flint
 import gmpy2
 import mpmath
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import numeric
@@ -53,6 +53,9 @@ def test_against_the_plain_formulas(m, overlap, phi):
     stabilities(40),
     st.integers(1, 100),
 )
+@example("inf", 1 - Fraction(1, 10**14), Fraction(-1), 30)
+@example("inf", Fraction(1, 2), Fraction(-(10**40)), 30)
+@example("inf", 1 - Fraction(1, 10**60), Fraction(10**40), 30)
 def test_against_arb(m, overlap, phi, digits):
     value = numeric.upsilon(m, overlap, phi, digits=digits + 10)
     assert_encloses(numeric.certified.upsilon(m, overlap, phi, digits=digits), value, digits)
