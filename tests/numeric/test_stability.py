@@ -10,7 +10,7 @@ import flint
 import gmpy2
 import mpmath
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import numeric
@@ -62,14 +62,17 @@ def test_against_arb(m, overlap, phi, digits):
 
 
 @given(dilutions_or_sphere(100_001), st.fractions("1/10", "999/1000"), st.fractions(-3, 3))
+@example("inf", Fraction(99, 100), Fraction(3))
 def test_upsilon_is_the_slope_of_the_log_density(m, overlap, phi):
     """Tweedie's formula: RΥ = v (φ + d ln P/dφ)."""
-    step = Fraction(1, 10**30)
-    above, below = (numeric.density(m, overlap, phi + h, digits=70) for h in (step, -step))
-    with mpmath.workdps(70):
+    value, step = numeric.upsilon(m, overlap, phi, digits=20), Fraction(1, 10**30)
+    assume(abs(value) > mpmath.mpf(10) ** -900)
+    digits = 70 + max(0, int(-mpmath.log10(abs(value))))  # the sum cancels down to the value
+    above, below = (numeric.density(m, overlap, phi + h, digits=digits) for h in (step, -step))
+    with mpmath.workdps(digits):
         slope = mpmath.log(above / below) / (2 * plain.number(step))
         expected = plain.number((1 - overlap**2) / overlap) * (plain.number(phi) + slope)
-    assert_digits(numeric.upsilon(m, overlap, phi, digits=20), expected, 20)
+    assert_digits(value, expected, 20)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def distributed():
 
 def local_cluster(distributed, **options):
     return distributed.LocalCluster(
-        host="127.0.0.1", dashboard_address=None, threads_per_worker=1, **options
+        host="127.0.0.1", dashboard_address="127.0.0.1:0", threads_per_worker=1, **options
     )
 
 
