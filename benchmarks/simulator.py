@@ -9,6 +9,7 @@ of `simulation.learn`, set-up included. The last table is in wall time, so it ne
 import subprocess
 import tempfile
 import time
+from itertools import product, starmap
 from pathlib import Path
 
 import sympy
@@ -80,12 +81,12 @@ def sphere_teacher(size):
     return size, sphere, diluted, sphere / diluted
 
 
-def thread_scaling(size, threads):
+def thread_scaling(size, runs, threads):
     one, many = best(
-        lambda: ours(13, size, RUNS, length=4, clock=time.perf_counter),
-        lambda: ours(13, size, RUNS, length=4, clock=time.perf_counter, threads=threads),
+        lambda: ours(13, size, runs, length=4, clock=time.perf_counter),
+        lambda: ours(13, size, runs, length=4, clock=time.perf_counter, threads=threads),
     )
-    return size, threads, one, many, one / many
+    return size, runs, threads, one, many, one / many
 
 
 def show(title, columns, rows):
@@ -120,8 +121,8 @@ def main():
     cores = sorted({2, read_threads(None)} - {1})
     show(
         "Threads (ns of wall time per example)",
-        ["size", "threads", "one", "all", "speed-up"],
-        (thread_scaling(size, threads) for size in (51, 1001) for threads in cores),
+        ["size", "runs", "threads", "one", "all", "speed-up"],
+        starmap(thread_scaling, product((51, 1001), (RUNS, 200), cores)),
     )
 
 
