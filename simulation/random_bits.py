@@ -5,7 +5,7 @@ The generator is SFC64, as in `numpy.random.SFC64`, whose counter keeps any two 
 merging and gives each a period of at least 2⁶⁴ words.
 """
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from simulation.lanes import (
     store_words,
     total,
 )
+
+_State: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
 
 WARM_UP = 18
 """Words discarded after seeding, by which time streams with neighbouring seeds are unrelated."""
@@ -55,36 +57,53 @@ def start_streams(streams: Words, key: Words, runs: tuple[int, int], uses: tuple
         streams[1, lane] = key[1] ^ np.uint64(runs[0] + lane * runs[1])
         streams[2, lane] = key[2] ^ np.uint64(uses[0] + lane * uses[1])
         streams[3, lane] = 1
+    state = resume(streams)
     for _ in range(WARM_UP):
-        next_words(streams)
+        _, state = next_words(state)
+    suspend(streams, state)
 
 
 @inlined
 def draw(streams: Words, inputs: Words) -> None:
     """Fill `inputs` afresh."""
+    state = resume(streams)
     for j in range(len(inputs)):
-        store_words(inputs, j, next_words(streams))
+        words, state = next_words(state)
+        store_words(inputs, j, words)
+    suspend(streams, state)
 
 
 @inlined
-def next_words(streams: Words) -> Lanes:
-    a, b, c = load_words(streams, 0), load_words(streams, 1), load_words(streams, 2)
-    counter = load_words(streams, 3)
+def resume(streams: Words) -> _State:
+    """The generators' state, to be held in registers until `suspend`."""
+    return (
+        load_words(streams, 0),
+        load_words(streams, 1),
+        load_words(streams, 2),
+        load_words(streams, 3),
+    )
+
+
+@inlined
+def suspend(streams: Words, state: _State) -> None:
+    for row in range(4):
+        store_words(streams, row, state[row])
+
+
+@inlined
+def next_words(state: _State) -> tuple[Lanes, _State]:
+    a, b, c, counter = state
     words = a + b + counter
-    store_words(streams, 0, b ^ b >> 11)
-    store_words(streams, 1, c + (c << 3))
-    store_words(streams, 2, (c << 24 | c >> 40) + words)
-    store_words(streams, 3, counter + 1)
-    return words
+    return words, (b ^ b >> 11, c + (c << 3), (c << 24 | c >> 40) + words, counter + 1)
 
 
 @inlined
 def vote(support: Words, dilution: int, inputs: Words) -> Lanes:
     """The sum of each input over the `dilution` coordinates marked in `support`."""
-    tally = every_lane(dilution)
+    against = every_lane(0)
     for j in range(len(support)):
-        tally -= 2 * count_ones(load_words(inputs, j) & support[j])
-    return tally
+        against += count_ones(load_words(inputs, j) & support[j])
+    return dilution - 2 * against
 
 
 @inlined

@@ -39,7 +39,7 @@ from simulation.ledger import (
     STUDENT_FIELD,
     TEACHER_FIELD,
 )
-from simulation.random_bits import bits, next_words, project, signs, vote
+from simulation.random_bits import bits, next_words, project, resume, signs, suspend, vote
 
 _Pair: TypeAlias = tuple[Lanes, Lanes]
 
@@ -72,15 +72,17 @@ def present(group: Group, example: int) -> None:
 def _draw_pair(group: Group) -> None:
     """Replace S and S', and note the `changes` between them."""
     first, second, changes = group.inputs[0], group.inputs[1], group.changes
+    state = resume(group.streams)
     for j in range(len(first)):
-        words = next_words(group.streams)
+        words, state = next_words(state)
         store_words(changes[0], j, load_words(changes[2], j))
         store_words(changes[1], j, load_words(first, j) ^ words)
         store_words(first, j, words)
     for j in range(len(first)):
-        words = next_words(group.streams)
+        words, state = next_words(state)
         store_words(changes[2], j, load_words(first, j) ^ words)
         store_words(second, j, words)
+    suspend(group.streams, state)
 
 
 @inlined
