@@ -38,6 +38,7 @@ RULES = [
     (Rule(sympy.sqrt(Q) * sympy.log(1 + sympy.exp(-4 * PHI)) / 4, name="softplus"), 13),
     (Rule(sympy.sqrt(Q) * (1 - sympy.erf(PHI)) * V**0.3, name="erf and a power"), 13),
     (Rule(sympy.sqrt(Q) * (sympy.pi / 2 - sympy.atan(4 * PHI)), name="atan"), 13),
+    (Rule(sympy.sqrt(Q) * (1 - sympy.sin(PHI)), name="sin"), 13),
 ]
 
 

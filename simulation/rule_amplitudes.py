@@ -22,7 +22,7 @@ from simulation.ledger import (
     geometry,
     take_step,
 )
-from simulation.special_functions import cosh, erf, erfc, exp, log, sinh, tanh
+from simulation.special_functions import acos, asin, atan, cosh, erf, erfc, exp, log, sinh, tanh
 from symbolic.arguments import shown
 from symbolic.errors import InputError
 
@@ -100,9 +100,10 @@ def _min(x: Lanes, y: Lanes) -> Lanes:
 
 _UNARY = {sympy.exp: exp, sympy.log: log, sympy.erf: erf, sympy.erfc: erfc, sympy.Abs: abs}
 _UNARY |= {sympy.sinh: sinh, sympy.cosh: cosh, sympy.tanh: tanh}
+_UNARY |= {sympy.asin: asin, sympy.acos: acos, sympy.atan: atan}
 _FOLDED = {sympy.Add: operator.add, sympy.Mul: operator.mul, sympy.Max: _max, sympy.Min: _min}
 _FOLDED |= {sympy.And: _both, sympy.Or: _either}
-_C_LIBRARY = {"sin", "cos", "asin", "acos", "atan"}
+_C_LIBRARY = {"sin", "cos"}
 
 
 class _Translator:

@@ -15,6 +15,7 @@ from simulation.lanes import (
     power_of_two,
     primitive,
     rint,
+    sqrt,
     where,
 )
 
@@ -60,6 +61,7 @@ def _flattened_erfcx(mp: Any, u: Any) -> Any:
 _exp_near_zero = _polynomial(lambda mp, x: mp.exp(x), math.log(2) / 2, 12)
 _erfcx_polynomial = _polynomial(_flattened_erfcx, 1, 22)
 # Odd functions near 0, as f(x)/x in terms of x².
+_atan_ratio = _polynomial(lambda mp, t: mp.hyp2f1(0.5, 1, 1.5, -t), 0.172, 15)
 _atanh_ratio = _polynomial(lambda mp, t: mp.hyp2f1(0.5, 1, 1.5, t), 0.03, 9)
 _erf_ratio = _polynomial(lambda mp, t: 2 / mp.sqrt(mp.pi) * mp.hyp1f1(0.5, 1.5, -t), 0.25, 10)
 _sinh_ratio = _polynomial(lambda mp, t: mp.hyp0f1(1.5, t / 4), 1, 8)
@@ -124,3 +126,23 @@ def log(x: Lanes) -> Lanes:
     s = (y - 1) / (y + 1)
     inside = (n - shift) * math.log(2) + 2 * s * _atanh_ratio(s * s)
     return where(x > 0, where(x < math.inf, inside, x), where(x == 0, -math.inf, math.nan))
+
+
+@inlined
+def atan(x: Lanes) -> Lanes:
+    """From the nearest multiple of π/4."""
+    size = abs(x)
+    low, high = size < math.sqrt(2) - 1, size > math.sqrt(2) + 1
+    u = where(low, size, where(high, -1, size - 1)) / where(low, 1, where(high, size, size + 1))
+    angle = where(low, 0, where(high, math.pi / 2, math.pi / 4)) + u * _atan_ratio(u * u)
+    return where(x < 0, -angle, angle)
+
+
+@inlined
+def asin(x: Lanes) -> Lanes:
+    return atan(x / sqrt((1 - x) * (1 + x)))
+
+
+@inlined
+def acos(x: Lanes) -> Lanes:
+    return 2 * atan(sqrt((1 - x) / (1 + x)))

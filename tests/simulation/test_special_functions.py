@@ -17,7 +17,8 @@ EPSILON = 2.0**-52
 
 magnitudes = st.floats(-300, 2.8).map(lambda exponent: 10.0**exponent)
 moderate = st.one_of(st.floats(-3, 3), magnitudes, magnitudes.map(float.__neg__))
-DOMAINS = dict.fromkeys(("exp", "erf", "sinh", "cosh", "tanh"), moderate)
+DOMAINS = dict.fromkeys(("exp", "erf", "sinh", "cosh", "tanh", "atan"), moderate)
+DOMAINS |= dict.fromkeys(("asin", "acos"), st.floats(-1, 1))
 DOMAINS["log"] = st.one_of(st.floats(0.5, 2), st.floats(5e-324, allow_infinity=False))
 
 
@@ -53,6 +54,9 @@ def test_a_function_is_within_a_few_units_of_the_last_place(name, data):
         ("sinh", -math.inf, 0, math.inf),
         ("cosh", math.inf, 1, math.inf),
         ("tanh", -1, 0, 1),
+        ("atan", -math.pi / 2, 0, math.pi / 2),
+        ("asin", math.nan, 0, math.nan),
+        ("acos", math.nan, math.pi / 2, math.nan),
     ],
 )
 def test_the_ends_of_the_range_and_nan(name, at_minus_infinity, at_zero, at_infinity):
