@@ -108,9 +108,11 @@ def _upsilon_and_density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> tuple[F
     low = np.where(at_one, -near * variance / 2, np.where(abs(phi) < _FAR, rounding, 0))
     values, tilted = posterior(m, Pair(near, low), 1, variance)
     values += np.maximum(near - field, 0) if m == "inf" else near - field
-    densities = tilted * np.exp(-(np.clip(phi, -_FAR, _FAR) ** 2) / 2)
+    gaussian = np.exp(-(np.clip(phi, -_FAR, _FAR) ** 2) / 2)
+    densities = tilted * gaussian
     if m == "inf":
-        values[at_one & (phi >= 0)] = 0
+        values[at_one] = abs(np.minimum(phi[at_one], 0))
+        densities[at_one] = np.heaviside(phi[at_one], 0.5) * gaussian[at_one] * (2 / np.pi) ** 0.5
     else:
         on_level = at_one & (abs(values) < math.sqrt(LIMIT_VARIANCE))
         values[on_level], densities[at_one] = 0, np.where(on_level[at_one], np.inf, 0)

@@ -26,6 +26,7 @@ def assert_close(value, reference, scale=0.0):
 @example(9, 1 - 1e-12, 2 / 3)
 @example(9, 1.0, 2.0)
 @example(3, 1e-300, 1e300)
+@example("inf", 1.0, -1e-60)
 def test_upsilon(m, overlap, phi):
     scale = 0 if m == "inf" else m**-0.5
     assert_close(arrays.upsilon(m, overlap, phi), numeric.upsilon(m, overlap, phi), scale)
@@ -40,6 +41,9 @@ def test_upsilon_on_a_steep_step(m, k, closeness, distance):
 
 @given(dilutions_or_sphere(100_001), overlaps(15).map(float), stabilities(300).map(float))
 @example(9, 1 - 1e-14, 1 / 3 + 1e-7)
+@example("inf", 1.0, -1e-60)
+@example("inf", 1.0, 0.0)
+@example("inf", 1.0, 1e-60)
 def test_density(m, overlap, phi):
     assert_close(arrays.density(m, overlap, phi), numeric.density(m, overlap, phi))
 
