@@ -15,6 +15,11 @@ def dilutions_or_sphere(top):
     return dilutions(top) | dilutions(top) | dilutions(top) | st.just("inf")
 
 
+def magnitudes(low, high):
+    """Floats from 10^low to 10^high, spread evenly in the exponent."""
+    return st.floats(low, high).map(lambda exponent: 10.0**exponent)
+
+
 def scaled(lowest, highest):
     """Positive fractions from about 10^lowest to 10^highest."""
     return st.builds(

@@ -13,9 +13,9 @@ import numeric
 import symbolic
 from numeric.averages import Product, planned
 from symbolic import InputError
-from tests.numeric.drawing import dilutions, dilutions_or_sphere
+from tests.numeric.drawing import dilutions, dilutions_or_sphere, magnitudes
 
-alphas = st.floats(-30, 9).map(lambda power: 10**power)
+alphas = magnitudes(-30, 9)
 
 
 @given(alphas)

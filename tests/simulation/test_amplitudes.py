@@ -10,13 +10,9 @@ from hypothesis import strategies as st
 import numeric
 import simulation
 from symbolic import InputError
+from tests.numeric.drawing import magnitudes
 
 EPSILON = 2.0**-52
-
-
-def magnitudes(low, high):
-    return st.floats(low, high).map(lambda exponent: 10.0**exponent)
-
 
 dilutions = magnitudes(0, 5).map(lambda m: int(m) | 1)
 overlaps = st.one_of(

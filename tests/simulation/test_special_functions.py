@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 
 from simulation import special_functions
 from simulation.lanes import LANES, load, store
+from tests.numeric.drawing import magnitudes
 
 EPSILON = 2.0**-52
 
-magnitudes = st.floats(-300, 2.8).map(lambda exponent: 10.0**exponent)
-moderate = st.one_of(st.floats(-3, 3), magnitudes, magnitudes.map(float.__neg__))
+sizes = magnitudes(-300, 2.8)
+moderate = st.one_of(st.floats(-3, 3), sizes, sizes.map(float.__neg__))
 DOMAINS = dict.fromkeys(("exp", "erf", "sinh", "cosh", "tanh", "atan"), moderate)
 DOMAINS |= dict.fromkeys(("asin", "acos"), st.floats(-1, 1))
 DOMAINS["log"] = st.one_of(st.floats(0.5, 2), st.floats(5e-324, allow_infinity=False))
