@@ -141,7 +141,8 @@ class _Translator:
         x = self.value(base)
         if not ((2 * exponent).is_Integer and abs(exponent) <= _MAX_MULTIPLIED_POWER):
             y = self.value(exponent)
-            if base.is_positive or exponent.is_integer is False:  # no negative base has a value
+            # exp(y ln x) is NaN for x < 0, which is wrong only where y is whole.
+            if base.is_positive or exponent.is_integer is False:
                 return self._apply(exp, self._apply(operator.mul, y, self._apply(log, x)))
             return self._lane_by_lane("pow", x, y)
         factors = [x] * int(abs(exponent)) + [self._apply(sqrt, x)] * (exponent.q - 1)

@@ -35,6 +35,7 @@ def _polynomial(function: Callable[[Any, Any], Any], radius: float, terms: int) 
 
         mp = mpmath.mp.clone()
         mp.dps = 50
+        # Not mpmath's chebyfit: 1.4 deprecates the only order of coefficients that 1.3 has.
         nodes = [radius * mp.cospi(mp.mpf(k + 0.5) / terms) for k in range(terms)]
         powers = [[x**n for n in range(terms)] for x in nodes]
         return list(map(float, mp.lu_solve(powers, [function(mp, x) for x in nodes])))
