@@ -1,9 +1,9 @@
-# Each target installs what it needs into .venv. Choose the interpreter with PYTHON=python3.13.
+# Each target installs what it needs into .venv. Choose the interpreter with PYTHON=python3.15.
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: report test test-thorough test-wheel test-lowest lint docs bench
+.PHONY: report test test-thorough test-wheel lint docs bench
 
 report: .venv/product
 	$(BIN)/twoteachers verify
@@ -22,12 +22,6 @@ test-wheel: .venv/product
 	"$$scratch/env/bin/pip" install --quiet --constraint constraints.txt "$$scratch"/*.whl && \
 	cd "$$scratch" && env/bin/twoteachers verify
 
-# The tests, on the lowest versions that pyproject.toml allows.
-test-lowest: .venv/tools
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
-	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[test]'
-	.venv/lowest/bin/pytest --numprocesses auto
-
 lint: .venv/tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -41,8 +35,11 @@ docs: report
 bench: .venv/product
 	for script in benchmarks/*.py; do $(BIN)/python $$script || exit 1; done
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# Made afresh when the required Python changes, so that an older one is not kept.
+$(BIN)/pip: .python-version
+	$(if $(shell $(PYTHON) -c 'import sys; print("yes" * (sys.version_info >= (3, 15)))'),,\
+	  $(error twoteachers needs Python 3.15 or later; name one, as in make PYTHON=python3.15))
+	$(PYTHON) -m venv --clear .venv
 
 .venv/product: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable .

@@ -1,8 +1,42 @@
 """The theory at N → ∞: Υ, integrals, drift, fixed points and learning curves.
 
-The public names are listed in ``__init__.pyi``; each loads on first use, so a lookup starts fast.
+Each name loads on first use, so that a lookup starts fast.
 """
 
-import lazy_loader
+lazy from numeric import arrays, certified, limits
+lazy from numeric.certified import Enclosure
+lazy from numeric.curves import Curve, curve
+lazy from numeric.estimates import estimated_error, estimated_integral
+lazy from numeric.fixed_points import FixedPoint, fixed_point
+lazy from numeric.generalization import disagreement, error, sensitivity_limit
+lazy from numeric.integrals import drift, integral
+lazy from numeric.rules import ADATRON, PERCEPTRON, PHI, Q, R, Rule, V
+lazy from numeric.stability import amplitude, density, upsilon
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "ADATRON",
+    "PERCEPTRON",
+    "PHI",
+    "Curve",
+    "Enclosure",
+    "FixedPoint",
+    "Q",
+    "R",
+    "Rule",
+    "V",
+    "amplitude",
+    "arrays",
+    "certified",
+    "curve",
+    "density",
+    "disagreement",
+    "drift",
+    "error",
+    "estimated_error",
+    "estimated_integral",
+    "fixed_point",
+    "integral",
+    "limits",
+    "sensitivity_limit",
+    "upsilon",
+]

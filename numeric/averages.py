@@ -60,7 +60,7 @@ class _Window(NamedTuple):
 
 
 @contextmanager
-def planned(product: Product, variance: Exact, bits: int) -> Iterator["Average"]:
+def planned(product: Product, variance: Exact, bits: int) -> Iterator[Average]:
     """The average of `product` where 1 − R² = `variance`, ready to be priced or evaluated."""
     in_a_tail = product.spherical_factors and product.teacher != "inf"
     precision = _precision(product, variance, bits)

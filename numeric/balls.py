@@ -127,7 +127,7 @@ class _Mixture:
         total = 1 + higher + lower
         return level - field + 2 * (above - below) / (total * self.root), distance, height * total
 
-    def _centre(self, k: int) -> tuple[arb, arb, "_Series", "_Series"]:
+    def _centre(self, k: int) -> tuple[arb, arb, _Series, _Series]:
         if k not in self.centres:
             index = self.top - k
             weight = arb.bin_uiui(self.m, index) / arb(2) ** (self.m - 1)
@@ -139,7 +139,7 @@ class _Mixture:
             )
         return self.centres[k]
 
-    def _series(self, index: int, levels: int) -> "_Series":
+    def _series(self, index: int, levels: int) -> _Series:
         """c_j = exp(−curvature · j(j−1)) C(m, index − j)/C(m, index), for j from 1 to `levels`."""
         coefficients, binomial = [], arb(1)
         for j in range(1, min(levels, self.terms + 2) + 1):

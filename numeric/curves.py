@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from scipy.integrate import odeint
 from scipy.special import ndtr
 
-import numeric
 from numeric.array_arguments import floats_within
 from numeric.drift_profile import drift_profile
 from numeric.float_posterior import Floats, levels
@@ -18,6 +17,7 @@ from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER, Dilution, read_d
 from numeric.students import StudentLike, read_student
 from symbolic.arguments import Real
 from symbolic.errors import AccuracyError
+lazy from numeric.rule_theory import rule_curve
 
 _LINEAR_UNTIL = 1e-13
 """Up to this α the first term of the Taylor series is the curve."""
@@ -54,7 +54,7 @@ def curve(teacher: Real, student: StudentLike, alpha: ArrayLike | Real) -> Curve
     elif isinstance(student, int | str):
         log_variance = _solve(teacher, student, alpha)
     else:
-        return numeric.rule_theory.rule_curve(teacher, student, alpha)
+        return rule_curve(teacher, student, alpha)
     return curve_through(teacher, alpha, log_variance)
 
 

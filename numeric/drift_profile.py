@@ -106,7 +106,7 @@ def drift_profile(teacher: Dilution, student: Dilution) -> Profile:
         coefficients, allowed = _fit(Product(teacher, student), starts, ends)
         good = abs(coefficients[:, -3:]).max(axis=1) <= allowed
         columns = (column[good].tolist() for column in (starts, ends, coefficients, 10 * allowed))
-        panels += map(Panel, *columns)
+        panels += map(Panel, *columns, strict=True)
         if good.all():
             return Profile(panels)
         middles = (starts + ends)[~good] / 2

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import mpmath
 from gmpy2 import mpq
 
-import numeric
 from numeric.averages import Product, planned, refuse_if_slow
 from numeric.drift_profile import Root, drift_profile
 from numeric.generalization import disagreement_at, error_at
@@ -16,6 +15,7 @@ from numeric.precision import Exact, as_mpf, bits_for, fast_arithmetic, magnitud
 from numeric.students import StudentLike, read_student
 from symbolic.arguments import Real, significant_digits
 from symbolic.errors import AccuracyError
+lazy from numeric.rule_theory import rule_fixed_point
 
 _MAX_STEPS = 40
 
@@ -45,7 +45,7 @@ def fixed_point(teacher: Real, student: StudentLike, *, digits: Real = 30) -> Fi
     teacher = read_dilution("teacher", teacher, MAX_TEACHER)
     student, digits = read_student(student, MAX_STUDENT), significant_digits(digits)
     if not isinstance(student, int | str):
-        return numeric.rule_theory.rule_fixed_point(teacher, student, digits=digits)
+        return rule_fixed_point(teacher, student, digits=digits)
     # Hebb's drift ⟨|b|⟩² v² has no root below R = 1.
     first, *later = ([] if student == "hebb" else root_variances(teacher, student, digits)) or [0]
     return FixedPoint(

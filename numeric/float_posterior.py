@@ -9,15 +9,16 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.special import erfc, erfcx
 
 from numeric.limits import Dilution
 
-Floats: TypeAlias = NDArray[np.float64]
-Indices: TypeAlias = NDArray[np.intp]
+type Floats = NDArray[np.float64]
+type Indices = NDArray[np.intp]
 
 _BLOCK = 1 << 14
 """Terms summed at once: few enough to stay in the processor's cache."""
@@ -29,18 +30,18 @@ class Pair(NamedTuple):
     high: Floats
     low: Floats
 
-    def times(self, high: Floats | float, low: float = 0.0) -> "Pair":
+    def times(self, high: Floats | float, low: float = 0.0) -> Pair:
         """Dekker's product: the halves of two floats multiply without rounding."""
         (a, b), (c, d) = _halves(self.high), _halves(high)
         product = self.high * high
         rounding = ((a * c - product) + a * d + b * c) + b * d
         return Pair(product, rounding + self.high * low + self.low * high)
 
-    def times_root(self, square: Fraction | int) -> "Pair":
+    def times_root(self, square: Fraction | int) -> Pair:
         root = math.sqrt(square)
         return self.times(root, float(square - Fraction(root) ** 2) / (2 * root))
 
-    def at(self, index: Indices | NDArray[np.bool_]) -> "Pair":
+    def at(self, index: Indices | NDArray[np.bool_]) -> Pair:
         return Pair(self.high[index], self.low[index])
 
     def below(self, integer: Indices | Floats) -> Floats:
@@ -92,8 +93,6 @@ def likeliest(m: int, position: Pair, variance: Floats) -> Indices:
 def posterior(m: Dilution, field: Pair, unit: int, variance: Floats) -> tuple[Floats, Floats]:
     """Υ, and P(φ) exp(φ²/2), where Rφ = field/√unit. The arrays are flat and of one length."""
     if m == "inf":
-        from scipy.special import erfc, erfcx  # only the sphere pays for loading SciPy
-
         x = -(field.high + field.low) / np.sqrt(2 * unit * variance)
         return np.sqrt(2 * variance / np.pi) / erfcx(x), erfc(x) / math.sqrt(2 * np.pi)
 

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import mpmath
 
-import numeric
 import symbolic
 from numeric.averages import Product, planned
 from numeric.limits import MAX_STUDENT, Dilution, read_dilution
@@ -12,6 +11,7 @@ from numeric.precision import Number, as_mpf, bits_for, to_digits, wide_arithmet
 from numeric.sawtooth import sawtooth_average
 from numeric.students import StudentLike, read_student
 from symbolic.arguments import Real, significant_digits, unit_interval
+lazy from numeric.rule_theory import rule_drift
 
 
 def integral(teacher: Real, m1: Real, m2: Real, overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -42,7 +42,7 @@ def drift(teacher: Real, student: StudentLike, overlap: Real, *, digits: Real = 
         return hebb_drift(teacher, 1 - overlap**2, digits)
     if isinstance(student, int | str):
         return average(Product(teacher, student), overlap, digits)
-    return numeric.rule_theory.rule_drift(teacher, student, overlap, digits=digits)
+    return rule_drift(teacher, student, overlap, digits=digits)
 
 
 def read_product(teacher: Real, m1: Real, m2: Real) -> Product:

@@ -1,6 +1,6 @@
 """How far each lookup goes. A request past these limits is refused at once."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from symbolic.arguments import Real, dilution_or
 
@@ -18,7 +18,7 @@ MAX_ALPHA = 10**9
 MAX_SECONDS = 180
 """One lookup's estimated time on a modest core. The estimate counts operations, not the clock."""
 
-Dilution: TypeAlias = int | Literal["inf"]
+type Dilution = int | Literal["inf"]
 
 
 def read_dilution(name: str, value: Real, limit: int) -> Dilution:

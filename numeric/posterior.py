@@ -112,7 +112,7 @@ class Diluted:
             if density:
                 distance = phi - self.overlap * self.level(k)
                 largest = _normal(self.ar, self.weight(k), distance, self.variance, step, run)
-                values.density.extend(map(mul, largest, totals))
+                values.density.extend(map(mul, largest, totals, strict=True))
         return values
 
     def _sums(
@@ -179,7 +179,9 @@ class Spherical:
         upsilon, tails = self.along_field(self.overlap * start, self.overlap * step, count)
         if not density:
             return Values(upsilon, [])
-        return Values(upsilon, list(map(mul, _normal(self.ar, 1, start, 1, step, count), tails)))
+        return Values(
+            upsilon, list(map(mul, _normal(self.ar, 1, start, 1, step, count), tails, strict=True))
+        )
 
     def along_field(
         self, field: Number, stride: Number, count: int

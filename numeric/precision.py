@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from numbers import Rational
-from typing import Any, TypeAlias
+from typing import Any
 
 import gmpy2
 import mpmath
 from mpmath import libmp
+lazy from flint import ctx
 
 from symbolic.errors import AccuracyError
 
-Number: TypeAlias = Any
+type Number = Any
 """A float of one `Arithmetic`."""
 
-Exact: TypeAlias = Any
+type Exact = Any
 """An int, a Fraction or a gmpy2.mpq."""
 
 GUARD_BITS = 12
@@ -76,8 +77,6 @@ def wide_arithmetic(bits: int) -> Iterator[Arithmetic]:
 @contextmanager
 def arb_precision(bits: int) -> Iterator[None]:
     """python-flint has one precision for the whole process: borrow it, one thread at a time."""
-    from flint import ctx  # a simple lookup does not pay for loading it
-
     with _arb_lock, ctx.workprec(bits):
         yield
 

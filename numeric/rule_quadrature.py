@@ -35,7 +35,7 @@ class Panels(NamedTuple):
     high: Numbers
 
     @classmethod
-    def between(cls, edges: Iterable[Iterable[Numbers]]) -> "Panels":
+    def between(cls, edges: Iterable[Iterable[Numbers]]) -> Panels:
         """The intervals between the edges of each term."""
         ordered = [np.array(sorted(set(row))) for row in edges]
         labels = [np.full(len(row) - 1, label) for label, row in enumerate(ordered)]

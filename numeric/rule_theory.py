@@ -83,5 +83,5 @@ def _value_at(amplitude: sympy.Expr, point: dict[sympy.Symbol, sympy.Expr]) -> s
     try:
         unknown = {node: sympy.Dummy() for node, side in switches.items() if at_point(side) == 0}
         return at_point(amplitude.xreplace(unknown))
-    except (TypeError, ValueError):  # sympy will not compare what is not a real number
+    except TypeError, ValueError:  # sympy will not compare what is not a real number
         return sympy.nan

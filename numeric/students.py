@@ -1,17 +1,14 @@
 """Reading a `student` argument. sympy is imported only if a rule is meant."""
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal
 
-import numeric
 from symbolic.arguments import Real, dilution_or
+lazy from numeric.rules import ADATRON, PERCEPTRON, Rule
 
-if TYPE_CHECKING:
-    from numeric.rules import Rule
-
-StudentLike: TypeAlias = "Real | Rule"
+type StudentLike = Real | Rule
 """An odd m, 'inf', 'hebb', 'perceptron', 'adatron', a `Rule` or its sympy expression."""
 
-Student: TypeAlias = "int | Literal['inf', 'hebb'] | Rule"
+type Student = int | Literal["inf", "hebb"] | Rule
 
 
 def read_student(value: StudentLike, limit: int) -> Student:
@@ -25,15 +22,15 @@ def read_student(value: StudentLike, limit: int) -> Student:
     >>> read_student("perceptron", 99).expression
     Heaviside(-phi)
     """
-    if hasattr(value, "expression") and isinstance(value, numeric.Rule):
+    if hasattr(value, "expression") and isinstance(value, Rule):
         return value
     if getattr(value, "free_symbols", None):
-        return numeric.Rule(value)
+        return Rule(value)
     match dilution_or("student", value, limit, "inf", "hebb", "perceptron", "adatron"):
         case "perceptron":
-            return numeric.PERCEPTRON
+            return PERCEPTRON
         case "adatron":
-            return numeric.ADATRON
+            return ADATRON
         case "inf":
             return "inf"
         case "hebb":

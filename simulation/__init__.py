@@ -1,8 +1,31 @@
 """Learning runs at finite N, and their statistics.
 
-The public names are listed in ``__init__.pyi``; each loads on first use, so a lookup starts fast.
+Each name loads on first use, so that a lookup starts fast.
 """
 
-import lazy_loader
+lazy from simulation.adaptive_runs import AdaptiveRuns, learn_adaptive
+lazy from simulation.adaptive_student import AdaptiveStudent, Belief, counting_bound
+lazy from simulation.extrapolation import Extrapolation, bulirsch_stoer
+lazy from simulation.probes import sample_drift, sample_sensitivity, sample_stabilities, upsilon
+lazy from simulation.runs import Runs, learn
+lazy from simulation.studies import simulate, sweep
+lazy from simulation.summaries import time_to_reach
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "AdaptiveRuns",
+    "AdaptiveStudent",
+    "Belief",
+    "Extrapolation",
+    "Runs",
+    "bulirsch_stoer",
+    "counting_bound",
+    "learn",
+    "learn_adaptive",
+    "sample_drift",
+    "sample_sensitivity",
+    "sample_stabilities",
+    "simulate",
+    "sweep",
+    "time_to_reach",
+    "upsilon",
+]

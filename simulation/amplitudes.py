@@ -30,6 +30,7 @@ from simulation.lanes import (
 )
 from simulation.ledger import HEBB_STEP, UPSILON, constant, situation, take_step
 from simulation.special_functions import bounded_exp, erfcx, exp
+lazy from simulation.rule_amplitudes import compile_rule
 
 # The ledger's constants for (6): the last level's index, the levels' spacing, and w_k, k w_k, ….
 _TOP, _SPACING, _WEIGHTS = range(3)
@@ -64,8 +65,6 @@ def amplitude_address(student: Student) -> int:
 def _amplitude(kind: Any) -> Any:
     if isinstance(kind, str):
         return callback({"diluted": _diluted, "inf": _undiluted, "hebb": _hebb}[kind])
-    from simulation.rule_amplitudes import compile_rule  # imports sympy
-
     return compile_rule(kind)
 
 

@@ -4,12 +4,10 @@ import hashlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.extending import register_jitable
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Compiled code allocates nothing, so it needs no reference counts. There is no fastmath, which
 # would hide NaN and let the order of a sum depend on the optimiser.
@@ -22,15 +20,15 @@ _FINGERPRINT = hashlib.sha256(
 """Changes with any file that could be compiled into a cached function."""
 
 
-def inlined(function: _Function) -> _Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A function that exists only inside compiled callers."""
-    return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def compiled(function: _Function) -> _Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """A function that Python calls. It is compiled on first use, and releases the GIL."""
     njit = partial(numba.njit, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
-    return cast(_Function, _cached(njit, function))
+    return cast(Function, _cached(njit, function))
 
 
 def callback(function: Callable[[Any], int], *, cache: bool = True) -> Any:

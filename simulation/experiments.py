@@ -36,7 +36,7 @@ class Experiment:
     """Everything that fixes the numbers."""
 
     teacher: int | Literal["inf"]
-    student: "Student | Literal['adaptive']"
+    student: Student | Literal["adaptive"]
     size: int
     examples: int
     runs: int
@@ -126,7 +126,7 @@ def _members(name: str, values: Iterable[Any]) -> list[Any]:
     return members
 
 
-def _read_student(value: StudentLike) -> "Student | Literal['adaptive']":
+def _read_student(value: StudentLike) -> Student | Literal["adaptive"]:
     if isinstance(value, str) and value.strip().lower() == "adaptive":
         return "adaptive"
     try:

@@ -80,7 +80,7 @@ def _finite(name: str, numbers: ArrayLike) -> Floats:
     refusal = InputError(f"{name} must be a list of 2 to {MAX_POINTS} finite numbers")
     try:
         array = np.asarray(numbers, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise refusal from None
     if array.ndim != 1 or not 2 <= array.size <= MAX_POINTS or not np.isfinite(array).all():
         raise refusal

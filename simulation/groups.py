@@ -1,7 +1,7 @@
 """A group: up to eight runs that advance together, with their teachers, streams and memory."""
 
 import math
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from simulation.random_bits import SIGNS, leading_bits
 from symbolic.arguments import Real, dilution_or, whole
 from symbolic.errors import InputError
 
-Teacher: TypeAlias = int | Literal["inf"]
+type Teacher = int | Literal["inf"]
 
 MAX_SIZE = 10_000_000
 MAX_STUDENT = 1_000_001

@@ -8,7 +8,7 @@ import math
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -20,11 +20,11 @@ from numpy.typing import DTypeLike, NDArray
 
 LANES = 8
 
-Lanes: TypeAlias = Any
+type Lanes = Any
 """In annotations, a value of type `REALS`, `WORDS` or `MASK`. It exists only in compiled code."""
 
-Floats: TypeAlias = NDArray[np.float64]
-Words: TypeAlias = NDArray[np.uint64]
+type Floats = NDArray[np.float64]
+type Words = NDArray[np.uint64]
 
 _REALS, _WORDS, _MASK, _INDICES = (
     ir.VectorType(element, LANES) for element in (ir.DoubleType(), *map(ir.IntType, (64, 1, 32)))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+lazy import distributed
 
 from simulation.experiments import Experiment, Measurements, Progress
 from simulation.lanes import LANES
@@ -57,16 +58,14 @@ def joined(done: Sequence[Finished]) -> Measurements:
     }
 
 
-def run_here(
-    parts: Sequence[Part], threads: int, progress: Progress
-) -> Generator[Finished, None, None]:
+def run_here(parts: Sequence[Part], threads: int, progress: Progress) -> Generator[Finished]:
     for part in parts:
         yield part, part.experiment.measure(part.runs, threads, progress)
 
 
 def run_on(
     executor: Executor, parts: Sequence[Part], threads: int, progress: Progress
-) -> Generator[Finished, None, None]:
+) -> Generator[Finished]:
     """The parts as they finish. Closing the iterator cancels those that have not begun."""
     futures = {}
     try:
@@ -85,14 +84,12 @@ def run_on(
 def dask_executor(scheduler: str) -> Iterator[Executor]:
     """The executor of a running Dask cluster. Dask itself reruns the tasks of a lost worker."""
     try:
-        import distributed
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except ImportError:
         raise InputError(
             "scheduler needs Dask; install it with `pip install distributed`"
         ) from None
-    try:
-        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         raise InputError(
             "scheduler must be the address of a running Dask scheduler, such as "
             f"tcp://127.0.0.1:8786; got no answer from {shown(scheduler)}"

@@ -5,7 +5,7 @@ The generator is SFC64, as in `numpy.random.SFC64`, whose counter keeps any two 
 merging and gives each a period of at least 2⁶⁴ words.
 """
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from simulation.lanes import (
     total,
 )
 
-_State: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
+type _State = tuple[Lanes, Lanes, Lanes, Lanes]
 
 WARM_UP = 18
 """Words discarded after seeding, by which time streams with neighbouring seeds are unrelated."""

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+lazy import mpmath
+
 from simulation.compiling import inlined
 from simulation.lanes import (
     REALS,
@@ -31,8 +33,6 @@ def _polynomial(function: Callable[[Any, Any], Any], radius: float, terms: int) 
 
     @cache
     def coefficients() -> list[float]:
-        import mpmath
-
         mp = mpmath.mp.clone()
         mp.dps = 50
         # Not mpmath's chebyfit: 1.4 deprecates the only order of coefficients that 1.3 has.

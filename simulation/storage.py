@@ -122,7 +122,7 @@ def _read_manifest(out: Path) -> dict[str, Any] | None:
         return None
     except OSError as failure:
         raise _unusable(file, failure) from None
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         pass
     raise InputError(
         f"out has a manifest that is damaged or not of format {FORMAT}, {file}; "

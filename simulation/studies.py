@@ -65,7 +65,7 @@ def simulate(
 
 def sweep(
     teacher: Real | Iterable[Real],
-    student: "StudentLike | Iterable[StudentLike]",
+    student: StudentLike | Iterable[StudentLike],
     size: Real | Iterable[Real],
     examples: Real,
     runs: Real,

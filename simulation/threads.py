@@ -6,7 +6,7 @@ Each worker has a `watch`, an array in which it counts its examples and looks fo
 import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from simulation.lanes import primitive
 from symbolic.arguments import Real, whole
 
-Watch: TypeAlias = NDArray[np.int64]
+type Watch = NDArray[np.int64]
 STOP, DONE = range(2)
 
 MAX_THREADS = 1024

@@ -7,7 +7,7 @@ is a count of bits. Examples are numbered from 0, so that S' has the odd numbers
 """
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +41,7 @@ from simulation.ledger import (
 )
 from simulation.random_bits import bits, next_words, project, resume, signs, suspend, vote
 
-_Pair: TypeAlias = tuple[Lanes, Lanes]
+type _Pair = tuple[Lanes, Lanes]
 
 _BYTE = np.uint64(8)
 

@@ -1,8 +1,36 @@
 """Exact results: the teacher's field levels, the sensitivity polynomials, and proofs.
 
-The public names are listed in ``__init__.pyi``; each loads on first use, so a lookup starts fast.
+Each name loads on first use, so that a lookup starts fast.
 """
 
-import lazy_loader
+lazy from symbolic import limits, proofs
+lazy from symbolic.distance_sensitivity import (
+    finite_sensitivity,
+    sensitivity,
+    sensitivity_coefficients,
+    sensitivity_polynomial,
+)
+lazy from symbolic.errors import AccuracyError, InputError
+lazy from symbolic.estimate import estimated_integral, estimated_overlap, offsets
+lazy from symbolic.field_levels import is_resonant, level_weight, level_weights, levels
+lazy from symbolic.fourier_weights import coefficient, coefficients
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "AccuracyError",
+    "InputError",
+    "coefficient",
+    "coefficients",
+    "estimated_integral",
+    "estimated_overlap",
+    "finite_sensitivity",
+    "is_resonant",
+    "level_weight",
+    "level_weights",
+    "levels",
+    "limits",
+    "offsets",
+    "proofs",
+    "sensitivity",
+    "sensitivity_coefficients",
+    "sensitivity_polynomial",
+]

@@ -5,7 +5,7 @@ import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Rational
-from typing import SupportsFloat, TypeVar
+from typing import SupportsFloat
 
 from symbolic.errors import InputError
 
@@ -19,7 +19,6 @@ MAX_DIGITS = 1000
 
 _MAX_BITS = math.ceil(2 * MAX_EXPONENT * math.log2(10))
 _INFINITY = {"inf", "+inf", "infinity", "∞", "oo"}
-_Word = TypeVar("_Word", bound=str)
 
 
 def exact(name: str, value: Real) -> Fraction:
@@ -76,7 +75,7 @@ def dilution(name: str, value: Real, limit: int) -> int:
     return number
 
 
-def dilution_or(name: str, value: Real, limit: int, *words: _Word) -> int | _Word:
+def dilution_or[Word: str](name: str, value: Real, limit: int, *words: Word) -> int | Word:
     """An odd m from 1 to `limit`, or one of `words` in any case. '∞' and math.inf mean 'inf'.
 
     >>> dilution_or("student", "∞", 99, "inf", "hebb")

@@ -6,17 +6,14 @@ Both equal ½ − ½ Σ a_n^m κ_(2n+1), where κ_j is the mean change of sign o
 import math
 from collections.abc import Callable, Sequence
 from operator import mul
-from typing import TYPE_CHECKING
 
 from gmpy2 import comb, divexact, mpq, mpz
+lazy import sympy
 
 from symbolic.arguments import Real, dilution, unit_interval, whole
 from symbolic.errors import InputError
 from symbolic.fourier_weights import coefficient, successive_ratio
 from symbolic.limits import MAX_ANSWER_DIGITS, MAX_DILUTION, MAX_LISTED_DILUTION, MAX_SIZE
-
-if TYPE_CHECKING:
-    import sympy
 
 _Matrix = tuple[Sequence[Sequence[int]], int]
 """A rational matrix, as rows of integers and their common denominator."""
@@ -84,7 +81,7 @@ def sensitivity_coefficients(m: Real) -> list[mpq]:
     return powers
 
 
-def sensitivity_polynomial(m: Real) -> "sympy.Poly":
+def sensitivity_polynomial(m: Real) -> sympy.Poly:
     """d^(m) of (31), as a polynomial in the symbol p.
 
     Python refuses to print sympy's integers past 4300 digits, which these reach at m of a few
@@ -94,8 +91,6 @@ def sensitivity_polynomial(m: Real) -> "sympy.Poly":
     p**3 - 3*p**2/2 + 3*p/2
     """
     powers = sensitivity_coefficients(m)
-    import sympy  # here, so that looking up a value does not pay for it
-
     rationals = [sympy.QQ(int(power.numerator), int(power.denominator)) for power in powers]
     return sympy.Poly.from_list(rationals[::-1], sympy.Symbol("p"), domain=sympy.QQ)
 
@@ -114,7 +109,7 @@ def _from_correlations(m: int, start: list[mpq], step: Callable[[int], _Matrix])
     total = start[0]
     if m > 1:
         rows, denominator = _product(term_and_sum, 0, m // 2)
-        total = sum(map(mul, rows[-1], [*start, total])) / denominator
+        total = sum(map(mul, rows[-1], [*start, total], strict=True)) / denominator
     return (1 - coefficient(m, 0) * total) / 2
 
 
@@ -126,5 +121,5 @@ def _product(factor: Callable[[int], _Matrix], first: int, stop: int) -> _Matrix
     late, late_denominator = _product(factor, middle, stop)
     early, early_denominator = _product(factor, first, middle)
     columns = list(zip(*early, strict=True))
-    rows = [[sum(map(mul, row, column)) for column in columns] for row in late]
+    rows = [[sum(map(mul, row, column, strict=True)) for column in columns] for row in late]
     return rows, late_denominator * early_denominator

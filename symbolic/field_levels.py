@@ -2,26 +2,21 @@
 
 from itertools import accumulate
 from operator import mul
-from typing import TYPE_CHECKING
 
 from gmpy2 import comb, is_square, mpq
+lazy import sympy
 
 from symbolic.arguments import Real, dilution, whole
 from symbolic.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 
-if TYPE_CHECKING:
-    import sympy
 
-
-def levels(m: Real) -> list["sympy.Expr"]:
+def levels(m: Real) -> list[sympy.Expr]:
     """The levels μ_k = (2k+1)/√m of (4), for k = 0 … (m−1)/2.
 
     >>> levels(3)
     [sqrt(3)/3, sqrt(3)]
     """
     m = dilution("m", m, MAX_LISTED_DILUTION)
-    import sympy  # here, so that looking up a weight does not pay for it
-
     lowest = 1 / sympy.sqrt(m)
     return [odd * lowest for odd in range(1, m + 1, 2)]
 

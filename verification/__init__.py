@@ -1,8 +1,23 @@
 """The paper's claims, their verdicts, and the report.
 
-The public names are listed in ``__init__.pyi``; each loads on first use, so a lookup starts fast.
+Each name loads on first use, so that a lookup starts fast.
 """
 
-import lazy_loader
+lazy from verification import catalogue
+lazy from verification.claim import Evidence, Verdict
+lazy from verification.cross_checks import CrossCheck, cross_check
+lazy from verification.report.folder import write_report
+lazy from verification.report.pages import errata
+lazy from verification.runner import Audit, verify
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "Audit",
+    "CrossCheck",
+    "Evidence",
+    "Verdict",
+    "catalogue",
+    "cross_check",
+    "errata",
+    "verify",
+    "write_report",
+]

@@ -6,10 +6,11 @@ import secrets
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from scipy.special import stdtrit
+lazy from matplotlib.figure import Figure
 
 import numeric
 import simulation
@@ -20,9 +21,6 @@ from symbolic.arguments import Real, exact, shown, whole
 from symbolic.errors import InputError
 from verification import plot_files
 from verification.exhibits import Plot, Row
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 FALSE_ALARM = 1e-4
 CHECKPOINTS = 6
@@ -67,7 +65,7 @@ def cross_check(
     runs: Real = 200,
     seed: Real | None = None,
     threads: Real | None = None,
-    theory: "StudentLike | None" = None,
+    theory: StudentLike | None = None,
 ) -> CrossCheck:
     """Whether simulations of `rule` follow the ODE (3), at six times up to `alpha`.
 
@@ -150,7 +148,7 @@ def _factor(decades: float) -> str:
 
 
 def _draw(
-    figure: "Figure",
+    figure: Figure,
     title: str,
     curve: tuple[Floats, Floats],
     runs: dict[int, Floats],

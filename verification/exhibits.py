@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from matplotlib.figure import Figure
 
 Row = Mapping[str, str | int | float | None]
+
+type Draw = Callable[[Figure], None]  # an alias, since a dataclass would import what a field names
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Plot:
     caption: str
     rows: Sequence[Row]
     """The plotted data, for the .csv file."""
-    draw: Callable[["Figure"], None]
+    draw: Draw
     """Draws on an empty figure, which has the house style and constrained layout."""
     height: float = 4.2
     """In inches; the width is fixed."""

@@ -6,6 +6,7 @@ from symbolic.arguments import shown
 from symbolic.errors import InputError
 from verification.exhibits import Plot
 from verification.files import require_writable, write_together
+lazy from verification.drawing import picture
 
 
 def check_plot_file(path: Path | None) -> None:
@@ -18,7 +19,5 @@ def check_plot_file(path: Path | None) -> None:
 
 
 def save_plot(plot: Plot, path: Path) -> None:
-    from verification.drawing import picture
-
     (contents,) = picture(plot, path.suffix[1:].lower()).values()
     write_together("plot", path.parent, {path.name: contents})

@@ -37,7 +37,7 @@ def completed_square(integrand: Formula) -> Steps:
     )
 
     def averages_agree(m_b: int, m1: int, m2: int) -> bool:
-        values = map(integrand, offsets(m_b, m1), offsets(m_b, m2))
+        values = map(integrand, offsets(m_b, m1), offsets(m_b, m2), strict=True)
         mean = _mean(m_b, list(values))
         eq_8 = 2 * estimated_integral(m_b, m1, m2, 1) - estimated_integral(m_b, m1, m1, 1)
         return bool(sympy.expand(mean - eq_8) == 0)

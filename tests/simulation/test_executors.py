@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import subprocess
 import sys
 import time
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -102,10 +103,13 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
             sweep(**SMALL, scheduler=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
 
 
-def test_the_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match="needs Dask"):
-        sweep(**SMALL, scheduler="unused")
+def test_the_missing_extra_is_named():
+    script = (
+        "import sys, simulation; sys.modules['distributed'] = None;"
+        "simulation.sweep(1, 3, 11, 10, 2, scheduler='unused')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "InputError: scheduler needs Dask" in done.stderr
 
 
 def test_there_is_one_place_to_run():

@@ -3,18 +3,17 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from gmpy2 import mpq
+lazy import mpmath
+lazy from flint import arb
+lazy from gmpy2 import mpq
 
-    from numeric.certified import Enclosure
+lazy from numeric.certified import Enclosure
 
 
 def significant(value: Any, digits: int) -> str:
     """An mpmath number to `digits` digits. Trailing zeros are digits too; 0 and 1 stand bare."""
-    import mpmath
-
     if value in (0, 1):
         return str(int(value))
     if abs(mpmath.mag(value)) > 10**100:  # mpmath takes minutes over a long enough exponent
@@ -23,7 +22,7 @@ def significant(value: Any, digits: int) -> str:
     return text.removesuffix(".").replace(".e", "e")
 
 
-def outward(enclosure: "Enclosure", digits: int) -> dict[str, str]:
+def outward(enclosure: Enclosure, digits: int) -> dict[str, str]:
     """The bounds to `digits` digits, rounded so that they still hold."""
     return {
         "lower": _rounded(enclosure.lower, digits, -1),
@@ -31,7 +30,7 @@ def outward(enclosure: "Enclosure", digits: int) -> dict[str, str]:
     }
 
 
-def polynomial(coefficients: Sequence["mpq"]) -> str:
+def polynomial(coefficients: Sequence[mpq]) -> str:
     """In rising powers of p, as Python and sympy read it."""
     terms = (
         ("" if coefficient == 1 else f"{coefficient}*") + ("p" if power == 1 else f"p**{power}")
@@ -43,7 +42,6 @@ def polynomial(coefficients: Sequence["mpq"]) -> str:
 
 def _rounded(number: Any, digits: int, direction: int) -> str:
     """Down, to the nearest or up, for a `direction` of −1, 0 or +1."""
-    from flint import arb
     from gmpy2 import mpz
 
     if number in (0, 1):

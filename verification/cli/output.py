@@ -11,8 +11,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+lazy from pylatexenc.latexencode import unicode_to_latex
+
 from verification import exhibits
 from verification.cli.options import Format
+lazy from symbolic.provenance import provenance
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -23,8 +26,6 @@ def show(rows: Rows, format: Format, arguments: Mapping[str, Any], seed: int | N
     cells = [[_missing_as_none(row.get(key)) for key in headings] for row in rows]
     match format:
         case Format.JSON:
-            from symbolic.provenance import provenance
-
             listed = [dict(zip(headings, line, strict=True)) for line in cells]
             document = {"rows": listed, "provenance": provenance(arguments, seed)}
             print(json.dumps(document, indent=2, default=str))
@@ -54,7 +55,7 @@ def _table(lines: list[list[str]]) -> None:
     # Not Rich's table, which folds or cuts a long number to fit the terminal.
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        print("  ".join([*map(str.ljust, line[:-1], widths), line[-1]]))
+        print("  ".join([*map(str.ljust, line[:-1], widths, strict=False), line[-1]]))
 
 
 def _tabular(headings: list[str], lines: list[list[str]]) -> None:
@@ -71,6 +72,4 @@ def _latex(text: str) -> str:
         text = re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", text)
         text = re.sub(r"(?<!\d)(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
         return "$" + re.sub(r"\*\*(\d+)", r"^{\1}", text).replace("*", "") + "$"
-    from pylatexenc.latexencode import unicode_to_latex
-
     return str(unicode_to_latex(text))

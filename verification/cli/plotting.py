@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.figure import Figure
 
 from verification.cli.output import Rows
 from verification.exhibits import Plot
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MAX_LEGEND = 14
 
@@ -22,7 +21,7 @@ def line_plot(
         name = ", ".join(f"{key} = {row[key]}" for key in by)
         lines.setdefault(name, []).append((_number(row[x]), _number(row[y])))
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for name, points in lines.items():
             marker = "o" if len(points) <= 60 else ""
@@ -43,6 +42,6 @@ def _number(cell: Any) -> float:
 
     try:
         number = float(mpq(cell) if "/" in str(cell) else cell)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return math.nan
     return number if math.isfinite(number) else math.nan

@@ -6,6 +6,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy from rich.console import Console
+lazy from rich.progress import Progress, TimeElapsedColumn
+
 PATIENCE = 2.0
 """Seconds before anything is shown, so that a quick lookup neither flickers nor imports Rich."""
 LOG_INTERVAL = 5.0
@@ -24,9 +27,6 @@ def progress(description: str, total: float) -> Iterator[Callable[[float], None]
             done += amount
 
     def draw() -> None:
-        from rich.console import Console
-        from rich.progress import Progress, TimeElapsedColumn
-
         columns = *Progress.get_default_columns(), TimeElapsedColumn()
         console = Console(stderr=True)
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:

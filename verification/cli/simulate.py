@@ -4,9 +4,12 @@ import math
 import sys
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
+lazy import numpy as np
+lazy from matplotlib.figure import Figure
+lazy from xarray import Dataset
 
 import simulation
 from symbolic.arguments import exact
@@ -17,10 +20,7 @@ from verification.cli.plotting import MAX_LEGEND
 from verification.cli.progress import progress
 from verification.exhibits import Plot
 from verification.plot_files import check_plot_file, save_plot
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-    from xarray import Dataset
+lazy from simulation.summaries import target_level
 
 Row = dict[str, Any]
 
@@ -80,8 +80,6 @@ def simulate(
     options = {"examples": examples, "runs": runs, "seed": seed, "threads": threads}
     options |= {"test_inputs": test_inputs, "scheduler": scheduler}
     arguments: Row = lists | options | {"ode": ode, "out": out}
-    from simulation.summaries import target_level
-
     target_level(target)  # refused now, and not after the runs
     work = len(combinations(lists)) * exact("examples", examples) * exact("runs", runs)
     with (
@@ -104,7 +102,7 @@ def simulate(
         save_plot(_curves_plot(curves), plot)
 
 
-def _rows(results: "Dataset") -> tuple[list[list[Row]], list[Row]]:
+def _rows(results: Dataset) -> tuple[list[list[Row]], list[Row]]:
     """For each combination, a row per checkpoint and a row of late-time estimates."""
     statistics = results.drop_dims("run")
     flat = statistics.stack(combination=AXES).transpose("combination", ...)
@@ -128,7 +126,7 @@ def _rows(results: "Dataset") -> tuple[list[list[Row]], list[Row]]:
 
 
 def _show_briefly(
-    results: "Dataset",
+    results: Dataset,
     curves: list[list[Row]],
     endings: list[Row],
     target: str,
@@ -193,9 +191,7 @@ def _belief(row: Row) -> str:
 
 
 def _curves_plot(curves: list[list[Row]]) -> Plot:
-    def draw(figure: "Figure") -> None:
-        import numpy as np
-
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for curve in curves:
             alpha, error, se, ode = (

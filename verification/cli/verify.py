@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 import verification
 from verification.cli.progress import progress
+lazy from verification.report import folder, pages, terminal
 
 Full = Annotated[bool, Option("--full", help="Wider ranges and larger networks; takes minutes.")]
 Seed = Annotated[str, Option(metavar="S", help="Seed of the statistical checks.")]
@@ -28,8 +29,6 @@ def verify(
     Example:
       twoteachers verify eq-12 eq-33 --out two-claims
     """
-    from verification.report import folder, terminal
-
     folder.check_report_folder(out)
     wanted = " ".join(ids or []).replace(",", " ").split()
     with progress("verify", len(verification.catalogue.claims(wanted))) as advance:
@@ -51,8 +50,6 @@ def explain(
     Example:
       twoteachers explain eq-12
     """
-    from verification.report import pages, terminal
-
     if id is None:
         terminal.list_claims(verification.catalogue.claims())
         return

@@ -44,7 +44,7 @@ def check_report_folder(folder: Path) -> None:
 def _is_our_record(path: Path) -> bool:
     try:
         return {"format", "provenance", "claims"} <= set(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return False
 
 

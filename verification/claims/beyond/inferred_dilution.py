@@ -3,17 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.figure import Figure
 
 import simulation
 from verification.claim import Evidence, Outcome, Section, Settings, Verdict, claim
 from verification.exhibits import Plot, Row, Table
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Counts = NDArray[np.int64]
 
@@ -38,7 +35,7 @@ def _counts(teacher: int, size: int, steps: int) -> Counts:
 @cache
 def _adaptive(
     teacher: int, size: int, settings: Settings
-) -> tuple[Counts, "simulation.AdaptiveRuns"]:
+) -> tuple[Counts, simulation.AdaptiveRuns]:
     runs = 20 if size == LARGE_SIZE else 200 if settings.full else 60
     counts = _counts(teacher, size, 40 if settings.full else 16)
     seed = settings.seed_for("adaptive")
@@ -147,7 +144,7 @@ def _race(settings: Settings) -> Iterator[Table | Plot]:
         for counts, errors in [_errors(teacher, name, settings)]
     }
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         for axes, teacher in zip(figure.subplots(1, 2, sharey=True), (3, 15), strict=True):
             for name in STUDENTS:
                 axes.semilogx(*curves[teacher, name], label=name)
@@ -215,7 +212,7 @@ def against_rules(podium: tuple[str, str], settings: Settings) -> Outcome:
 def _reports(settings: Settings) -> dict[int | str, list[int | str]]:
     """What the student says at the end of each run: a dilution, or a status."""
 
-    def said(runs: "simulation.AdaptiveRuns") -> list[int | str]:
+    def said(runs: simulation.AdaptiveRuns) -> list[int | str]:
         return [
             NO_FIT if rejected else "learning" if math.isnan(dilution) else int(dilution)
             for dilution, rejected in zip(runs.dilution[:, -1], runs.rejected[:, -1], strict=True)

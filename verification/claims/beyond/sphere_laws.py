@@ -3,19 +3,17 @@
 import math
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
+lazy from matplotlib.figure import Figure
 
 import numeric
 import simulation
 from verification.claim import Claim, Evidence, Outcome, Section, Settings, Verdict
 from verification.exhibits import Plot, Row
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Floats = NDArray[np.float64]
 
@@ -84,7 +82,7 @@ def _exhibits(settings: Settings) -> Iterator[Plot]:
     curves = {student: _ode(student)[: len(DRAWN)] for student in LAWS}
     means = {student: np.exp(_log_errors(student, settings).mean(axis=0)) for student in LAWS}
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for student, law in LAWS.items():
             (line,) = axes.loglog(DRAWN, curves[student], label=NAMES[student])

@@ -3,16 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from verification.claim import Outcome, Settings
 from verification.claims.dynamics import sawtooth
 from verification.exhibits import Plot, Row
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Error = Callable[[int, int, float], float]
 """A relative error, given m_B, m and R."""
@@ -35,7 +32,7 @@ def overlap_at(m: int, parameter: float) -> float:
 
 def is_trusted(teacher: int, m: int, parameter: float) -> bool:
     """Whether the point lies in REGION."""
-    epsilon = 1 - math.sqrt(m) * abs(sawtooth.nearest_offsets(teacher, m)).max()
+    epsilon = 1 - math.sqrt(m) * float(abs(sawtooth.nearest_offsets(teacher, m)).max())
     return teacher <= m + 2 and overlap_at(m, parameter) >= 0.999 and parameter <= epsilon**2 / 25
 
 
@@ -61,7 +58,7 @@ def error_map(name: str, caption: str, panels: Mapping[str, Error]) -> Plot:
         for (title, error), (teacher, m) in product(panels.items(), PAIRS)
     }
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
         for axes, title in zip(row, panels, strict=True):
             for teacher, m in PAIRS:

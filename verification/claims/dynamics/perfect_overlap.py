@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 import numeric
 import symbolic
@@ -23,9 +24,6 @@ from verification.claims.dynamics import sawtooth
 from verification.claims.dynamics.mixture import mp
 from verification.comparing import all_of, classified, close, equal, grid
 from verification.exhibits import Plot
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Formula = Callable[..., Any]
 numerical = partial(claim, section=Section.ANALYSIS, evidence=Evidence.NUMERICAL)
@@ -259,7 +257,7 @@ def _figure_1(settings: Settings) -> Iterable[Plot]:
     levels = range(1, FIGURE_M + 1, 2)
     masses = [float(weight) for weight in symbolic.level_weights(FIGURE_M)]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         upper, lower = figure.subplots(2, sharex=True)
         broken = np.where(np.diff(upsilon[1], prepend=np.inf) > 0, np.nan, upsilon[1])
         upper.plot(scaled, broken, label=r"$\Upsilon(\phi|R,m)$")

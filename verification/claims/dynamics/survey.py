@@ -4,16 +4,14 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 import numeric
 from verification.claim import Settings
 from verification.exhibits import Plot, Table
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 TEACHERS = (1, 3, 7)
 LARGEST, LARGEST_IN_FULL = 85, 301
@@ -77,7 +75,7 @@ def _row(pair: Residual, **more: float) -> dict[str, float]:
 
 
 def figure_2(settings: Settings) -> Iterable[Plot]:
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         for axes, teacher in zip(figure.subplots(len(TEACHERS)), TEACHERS, strict=True):
             pairs = residuals(settings, [teacher])
             ratios = [pair.ratio for pair in pairs]
@@ -100,7 +98,7 @@ each odd $m$; the lines only guide the eye. The zeros agree; the heights between
 
 
 def assumption_map(settings: Settings) -> Iterable[Plot]:
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         row = figure.subplots(1, len(TEACHERS), sharey=True)
         for axes, teacher in zip(row, TEACHERS, strict=True):
             pairs = residuals(settings, [teacher])
@@ -127,7 +125,7 @@ def assumption_map(settings: Settings) -> Iterable[Plot]:
 
 
 def estimate_map(settings: Settings) -> Iterable[Plot]:
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         for teacher, marker in zip(TEACHERS, "os^", strict=True):
             pairs = imperfect(settings, [teacher])
@@ -174,7 +172,7 @@ def several_roots(pairs: list[Residual]) -> Iterable[Table | Plot]:
     overlaps = np.cos(np.pi * errors)
     drifts = numeric.arrays.drift(pair.teacher, pair.student, overlaps)
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.axhline(0, color="0.7", linewidth=0.6)
         axes.plot(overlaps, 1e3 * drifts)

@@ -119,7 +119,7 @@ def _stray_weight(settings: Settings, teacher: int, student: int) -> NDArray[np.
 def interference(inputs: Callable[[int, int], slice], settings: Settings) -> Outcome:
     pairs = [(3, 5), (3, 11), (7, 13)]
     share = min(_stray_weight(settings, *pair)[inputs(*pair)].sum() for pair in pairs)
-    return Outcome(share > 0.9, f"In the worst case they carry {share:.1%} of 1 − R².")
+    return Outcome(bool(share > 0.9), f"In the worst case they carry {share:.1%} of 1 − R².")
 
 
 @claim(

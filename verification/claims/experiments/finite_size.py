@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.figure import Figure
+lazy from xarray import Dataset
 
 import numeric
 import simulation
@@ -23,10 +24,6 @@ from verification.claims.experiments.setting import (
 )
 from verification.comparing import close, grid
 from verification.exhibits import Plot, Row, Table
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-    from xarray import Dataset
 
 STUDENTS = {1: (3, 7, 13), 3: (1, 11, 19), 7: (1, 3, 27)}
 """By teacher."""
@@ -71,7 +68,7 @@ def _scaling(settings: Settings, teacher: int, student: int) -> Scaling:
 def _against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
     fits = {pair: _scaling(settings, *pair) for pair in PAIRS}
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         panels = dict(zip(STUDENTS, figure.subplots(1, 3, sharey=True), strict=True))
         ends = np.array([0, 1 / SIZE])
         for (teacher, student), fit in fits.items():
@@ -163,7 +160,7 @@ def _slow_sizes(settings: Settings) -> tuple[int, ...]:
     return SIZES if settings.full else SIZES[:3]
 
 
-def _arrivals(settings: Settings, student: int, size: int) -> "Dataset":
+def _arrivals(settings: Settings, student: int, size: int) -> Dataset:
     alpha = {25: 400, 49: 1600}[student]
     results = experiment(
         settings, (student,), size=size, examples=alpha * size, runs=min(8, _runs(size))
@@ -239,7 +236,7 @@ def _later_errors() -> list[float]:
     return [float(numeric.error(overlap, digits=6)) for overlap in later]
 
 
-def _trapped(settings: Settings) -> dict[int, "Dataset"]:
+def _trapped(settings: Settings) -> dict[int, Dataset]:
     least = 4_000_000 if settings.full else 200_000
     return {
         size: experiment(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 import numeric
 import simulation
@@ -27,9 +27,6 @@ from verification.claims.experiments.setting import (
 )
 from verification.exhibits import Plot, Row, Table
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 DILUTIONS = (1, 5, 9, 13, 25, 27)
 DRAWN = (*DILUTIONS, "hebb", "inf")
 
@@ -44,7 +41,7 @@ def _figure_3(settings: Settings) -> Iterator[Plot]:
         for line in zip(*(curve[name].values.tolist() for name in columns), strict=True)
     ]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         time = results.alpha.values**0.25
         references = {"hebb": ("Hebb", (0, (5, 2))), "inf": (r"$m=\infty$", (0, (4, 1.5, 1, 1.5)))}

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from xarray import DataArray
 
 import numeric
 import simulation
@@ -34,16 +34,13 @@ from verification.claims.experiments.setting import (
 )
 from verification.comparing import close, grid
 
-if TYPE_CHECKING:
-    from xarray import DataArray
-
 SETTLED = range(1, 22, 2)
 """The students whose ODE has come to rest within the paper's 16,000 examples."""
 
 Extrapolator = Callable[[NDArray[np.float64], NDArray[np.float64]], float]
 
 
-def _simulated(settings: Settings) -> "DataArray":
+def _simulated(settings: Settings) -> DataArray:
     return experiment(settings, STUDENTS)["tail_mean"]
 
 

@@ -1,18 +1,16 @@
 """Drawing Figure 4, and the parts of its discrepancy."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from verification.claim import Settings
 from verification.claims.experiments.setting import SIZE, estimate, experiment, root, tail
 from verification.exhibits import Plot, Row, Table
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 STUDENTS = range(1, SIZE + 1, 2)
 RUNS_COLOUR, ESTIMATE_COLOUR, EXTRAPOLATED_COLOUR = "C0", "C1", "C2"
@@ -24,7 +22,7 @@ def figure_4(settings: Settings) -> Plot:
     columns = _columns(settings)
     x = np.sqrt(columns["student"])
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         top, bottom = figure.subplots(2, sharex=True, height_ratios=[5, 2])
         for axes, band in ((top, 0.66), (bottom, 1)):
             for resonance in (1, 3, 5, 7):
@@ -82,7 +80,7 @@ def causes(settings: Settings) -> Iterator[Plot | Table]:
     }
     students = columns["student"]
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         above, below = np.zeros((2, len(students)))
         colours = (ESTIMATE_COLOUR, "0.6", RUNS_COLOUR)
@@ -130,7 +128,7 @@ def _rows(columns: Columns) -> list[Row]:
     return [dict(zip(columns, line, strict=True)) for line in lines]
 
 
-def _points(axes: "Axes", columns: Columns, name: str, colour: str, **style: Any) -> list[Any]:
+def _points(axes: Axes, columns: Columns, name: str, colour: str, **style: Any) -> list[Any]:
     """Filled where the runs have converged and open where not; the two handles for a legend."""
     x, converged = np.sqrt(columns["student"]), columns["converged"]
     axes.vlines(x, columns[f"{name}_low"], columns[f"{name}_high"], color=colour, lw=1)

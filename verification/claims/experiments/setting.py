@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from xarray import DataArray, Dataset
 
 import numeric
 import simulation
 from verification.claim import Settings
-
-if TYPE_CHECKING:
-    from xarray import DataArray, Dataset
 
 SIZE, EXAMPLES, RUNS = 51, 16_000, 50
 
@@ -37,7 +34,7 @@ def experiment(
     size: int = SIZE,
     examples: int = EXAMPLES,
     runs: int = RUNS,
-) -> "Dataset":
+) -> Dataset:
     """By default the paper's own. A student's runs are the same in every claim that uses them."""
     seed = settings.seed_for("experiments")
     return simulation.sweep(teacher, students, size, examples, runs, seed=seed, test_inputs=0)
@@ -55,14 +52,14 @@ def estimate(teacher: int, student: int) -> float:
     return float(numeric.estimated_error(teacher, student, digits=8))
 
 
-def tail(curves: "DataArray") -> "DataArray":
+def tail(curves: DataArray) -> DataArray:
     """The mean over the last doubling of the examples."""
     return curves.sel(examples=curves.examples > curves.examples[-1] / 2).mean("examples")
 
 
-def tail_se(results: "Dataset") -> "DataArray":
+def tail_se(results: Dataset) -> DataArray:
     return tail(results.error).std("run", ddof=1) / float(np.sqrt(results.sizes["run"]))
 
 
-def by_student(values: "DataArray") -> Callable[..., float]:
+def by_student(values: DataArray) -> Callable[..., float]:
     return lambda student: float(values.sel(student=student))

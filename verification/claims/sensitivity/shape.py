@@ -4,11 +4,12 @@ import operator
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import sympy
 from sympy import acos, asin, binomial, pi, sqrt
+lazy from matplotlib.figure import Figure
 
 import numeric
 import symbolic
@@ -18,9 +19,6 @@ from verification.claims.sensitivity import series
 from verification.claims.sensitivity.series import SHARES, Formula, eq_32
 from verification.comparing import all_of, classified, close, grid, proved
 from verification.exhibits import Plot
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 holds = partial(claim, section=Section.APPENDIX_A, verdict=Verdict.HOLDS)
 theorem = partial(holds, evidence=Evidence.PROVED, scope="Every odd $m$.")
@@ -214,7 +212,7 @@ def _approach(settings: Settings) -> Iterator[Plot]:
         for m in (1, 3, 9, 101)
     }
 
-    def draw(figure: "Figure") -> None:
+    def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
         for m, curve in curves.items():
             left.plot(p, curve, label=f"m = {m}")
