@@ -18,10 +18,10 @@ import numpy as np
 
 import numeric
 from numeric import arrays, certified
-from numeric.averages import Product
-from numeric.balls import average_ball
-from numeric.drift_profile import drift_profile
-from numeric.float_posterior import levels
+from numeric.certified.balls import average_ball
+from numeric.lattice.averages import Product
+from numeric.lattice.drift_profile import drift_profile
+from numeric.lattice.float_posterior import levels
 
 DIGITS = 50
 PAIRS = [(1, 3), (1, 13), (3, 11), (1, 27), (7, 27), (1, 45), (3, 51)]

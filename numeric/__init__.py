@@ -5,13 +5,13 @@ Each name loads on first use, so that a lookup starts fast.
 
 lazy from numeric import arrays, certified, limits
 lazy from numeric.certified import Enclosure
-lazy from numeric.curves import Curve, curve
-lazy from numeric.estimates import estimated_error, estimated_integral
-lazy from numeric.fixed_points import FixedPoint, fixed_point
-lazy from numeric.generalization import disagreement, error, sensitivity_limit
-lazy from numeric.integrals import drift, integral
+lazy from numeric.lookups.curves import Curve, curve
+lazy from numeric.lookups.estimates import estimated_error, estimated_integral
+lazy from numeric.lookups.fixed_points import FixedPoint, fixed_point
+lazy from numeric.lookups.generalization import disagreement, error, sensitivity_limit
+lazy from numeric.lookups.integrals import drift, integral
+lazy from numeric.lookups.pointwise import amplitude, density, upsilon
 lazy from numeric.rules import ADATRON, PERCEPTRON, PHI, Q, R, Rule, V
-lazy from numeric.stability import amplitude, density, upsilon
 
 __all__ = [
     "ADATRON",

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import numeric
-from numeric import integrals
-from numeric.array_arguments import broadcast, floats_within
-from numeric.averages import Product
-from numeric.float_averages import LIMIT_VARIANCE, float_averages
-from numeric.float_posterior import Floats, Pair, posterior
+from numeric.floats import Floats, broadcast, floats_within
+from numeric.lattice.averages import Product
+from numeric.lattice.float_averages import LIMIT_VARIANCE, float_averages
+from numeric.lattice.float_posterior import Pair, posterior
 from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, read_dilution
+from numeric.lookups import integrals
 from numeric.students import StudentLike, read_student
-from symbolic.arguments import Real
+from symbolic.inputs.arguments import Real
 
 _FAR = 1e30
 """Beyond this Rφ, Υ is a straight line and the density is 0."""

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from symbolic.arguments import Real, dilution_or
+from symbolic.inputs.arguments import Real, dilution_or
 
 MAX_POINT_DILUTION = 100_001
 """m in the density, Υ, the amplitude, d^(m) and the disagreement."""

@@ -13,7 +13,7 @@ import mpmath
 from mpmath import libmp
 lazy from flint import ctx
 
-from symbolic.errors import AccuracyError
+from symbolic.inputs.errors import AccuracyError
 
 type Number = Any
 """A float of one `Arithmetic`."""

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import sympy
 
-from symbolic.arguments import shown
-from symbolic.errors import InputError
+from symbolic.inputs.arguments import shown
+from symbolic.inputs.errors import InputError
 
 PHI = sympy.Symbol("phi", real=True)
 """The stability φ = σ J·S/|J|."""

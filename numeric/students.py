@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from symbolic.arguments import Real, dilution_or
+from symbolic.inputs.arguments import Real, dilution_or
 lazy from numeric.rules import ADATRON, PERCEPTRON, Rule
 
 type StudentLike = Real | Rule

@@ -3,13 +3,13 @@
 Each name loads on first use, so that a lookup starts fast.
 """
 
-lazy from simulation.adaptive_runs import AdaptiveRuns, learn_adaptive
-lazy from simulation.adaptive_student import AdaptiveStudent, Belief, counting_bound
-lazy from simulation.extrapolation import Extrapolation, bulirsch_stoer
+lazy from simulation.adaptive.runs import AdaptiveRuns, learn_adaptive
+lazy from simulation.adaptive.student import AdaptiveStudent, Belief, counting_bound
 lazy from simulation.probes import sample_drift, sample_sensitivity, sample_stabilities, upsilon
 lazy from simulation.runs import Runs, learn
-lazy from simulation.studies import simulate, sweep
-lazy from simulation.summaries import time_to_reach
+lazy from simulation.statistics.extrapolation import Extrapolation, bulirsch_stoer
+lazy from simulation.statistics.summaries import time_to_reach
+lazy from simulation.sweeps.running import simulate, sweep
 
 __all__ = [
     "AdaptiveRuns",

@@ -5,23 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from numeric.array_arguments import broadcast, floats_within
+from numeric.floats import Floats, broadcast, floats_within
 from numeric.students import Student, StudentLike, read_student
-from simulation.amplitudes import amplitude_address, amplitude_constants, call_amplitude
-from simulation.compiling import compiled
-from simulation.groups import (
-    INFINITE,
-    MAX_SIZE,
-    MAX_STUDENT,
-    Group,
-    new_group,
-    read_network,
-    read_seed,
-    unblocked,
-)
-from simulation.interrupts import safely_interruptible
-from simulation.lanes import LANES, Floats, Words, load, store, total, where
-from simulation.ledger import (
+from simulation.kernel.amplitudes import amplitude_address, amplitude_constants, call_amplitude
+from simulation.kernel.learning_step import (
     BASE,
     PARALLEL,
     PENDING,
@@ -31,10 +18,23 @@ from simulation.ledger import (
     geometry,
     new_ledger,
 )
-from simulation.random_bits import draw, leading_bits, start_streams, stream_key, vote
-from simulation.votes import present
-from symbolic.arguments import Real, dilution, dilution_or, shown, unit_interval, whole
-from symbolic.errors import AccuracyError, InputError
+from simulation.kernel.memory import (
+    INFINITE,
+    MAX_SIZE,
+    MAX_STUDENT,
+    Group,
+    new_group,
+    read_network,
+    read_seed,
+    unblocked,
+)
+from simulation.kernel.weight_passes import present
+from simulation.simd.compiling import compiled
+from simulation.simd.interrupts import safely_interruptible
+from simulation.simd.lanes import LANES, Words, load, store, total, where
+from simulation.simd.random_bits import draw, leading_bits, start_streams, stream_key, vote
+from symbolic.inputs.arguments import Real, dilution, dilution_or, shown, unit_interval, whole
+from symbolic.inputs.errors import AccuracyError, InputError
 
 MAX_SAMPLES = 10**8
 

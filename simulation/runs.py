@@ -9,16 +9,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from numeric.floats import Floats
 from numeric.students import Student, StudentLike, read_student
-from simulation import kernel
-from simulation.groups import MAX_STUDENT, Teacher, new_group, read_network, read_seed, unblocked
-from simulation.interrupts import safely_interruptible
-from simulation.lanes import LANES, Floats, Words
-from simulation.ledger import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
-from simulation.random_bits import stream_key
+from simulation.kernel import training
+from simulation.kernel.learning_step import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
+from simulation.kernel.memory import (
+    MAX_STUDENT,
+    Teacher,
+    new_group,
+    read_network,
+    read_seed,
+    unblocked,
+)
+from simulation.simd.interrupts import safely_interruptible
+from simulation.simd.lanes import LANES, Words
+from simulation.simd.random_bits import stream_key
 from simulation.threads import Watch, read_threads, share_out
-from symbolic.arguments import Real, shown, whole
-from symbolic.errors import AccuracyError, InputError
+from symbolic.inputs.arguments import Real, shown, whole
+from symbolic.inputs.errors import AccuracyError, InputError
 
 MAX_EXAMPLES = 10**15
 MAX_CHECKPOINTS = 10**6
@@ -79,29 +87,29 @@ def learn(
     teacher, size = read_network(teacher, size)
     rule = read_student(student, MAX_STUDENT)
     counts = read_checkpoints(checkpoints)
-    check_runs(runs, kernel.MEASUREMENTS * len(counts) + size)
+    check_runs(runs, training.MEASUREMENTS * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
     workers = min(len(runs), read_threads(threads))
     key = run_key(teacher, rule, size, read_seed(seed))
     _compile(rule)
 
-    records = np.empty((len(runs), kernel.MEASUREMENTS, len(counts)))
+    records = np.empty((len(runs), training.MEASUREMENTS, len(counts)))
     weights = np.empty((len(runs), size))
 
     def advance(rows: slice, watch: Watch) -> None:
         group = new_group(teacher, rule, size, key, runs[rows])
-        failed = kernel.train(group, counts, tests, records[rows], watch)
+        failed = training.train(group, counts, tests, records[rows], watch)
         if failed >= 0:
             raise _breakdown(rule, runs[rows][failed], group.ledger[:, failed])
         weights[rows] = unblocked(group.votes, size)
 
     share_out(advance, len(runs), LANES, workers, progress)
     return Runs(
-        error=records[:, kernel.ERROR],
-        log10_error=records[:, kernel.LOG10_ERROR],
-        log_q=records[:, kernel.LOG_Q],
-        participation=records[:, kernel.PARTICIPATION],
-        disagreement=records[:, kernel.DISAGREEMENT],
+        error=records[:, training.ERROR],
+        log10_error=records[:, training.LOG10_ERROR],
+        log_q=records[:, training.LOG_Q],
+        participation=records[:, training.PARTICIPATION],
+        disagreement=records[:, training.DISAGREEMENT],
         weights=weights,
     )
 
@@ -115,7 +123,7 @@ def run_key(teacher: Teacher, student: Student, size: int, seed: int) -> Words:
 def _compile(student: Student) -> None:
     """A run of no examples. Compiling takes seconds, and only the calling thread hears Ctrl-C."""
     group, nothing = new_group(1, student, 1, stream_key(0), range(1)), np.zeros(0, np.int64)
-    kernel.train(group, nothing, 0, np.empty((0, 0, 0)), np.zeros(2, np.int64))
+    training.train(group, nothing, 0, np.empty((0, 0, 0)), np.zeros(2, np.int64))
 
 
 def read_checkpoints(checkpoints: ArrayLike) -> NDArray[np.int64]:

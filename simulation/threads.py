@@ -12,8 +12,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from simulation.lanes import primitive
-from symbolic.arguments import Real, whole
+from simulation.simd.lanes import primitive
+from symbolic.inputs.arguments import Real, whole
 
 type Watch = NDArray[np.int64]
 STOP, DONE = range(2)

@@ -10,10 +10,10 @@ from operator import mul
 from gmpy2 import comb, divexact, mpq, mpz
 lazy import sympy
 
-from symbolic.arguments import Real, dilution, unit_interval, whole
-from symbolic.errors import InputError
 from symbolic.fourier_weights import coefficient, successive_ratio
-from symbolic.limits import MAX_ANSWER_DIGITS, MAX_DILUTION, MAX_LISTED_DILUTION, MAX_SIZE
+from symbolic.inputs.arguments import Real, dilution, unit_interval, whole
+from symbolic.inputs.errors import InputError
+from symbolic.inputs.limits import MAX_ANSWER_DIGITS, MAX_DILUTION, MAX_LISTED_DILUTION, MAX_SIZE
 
 _Matrix = tuple[Sequence[Sequence[int]], int]
 """A rational matrix, as rows of integers and their common denominator."""

@@ -5,8 +5,8 @@ These are the formulas as the paper offers them: approximations to (20) and to t
 
 import sympy
 
-from symbolic.arguments import Real, dilution, unit_interval
-from symbolic.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.inputs.arguments import Real, dilution, unit_interval
+from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 from symbolic.nearest_levels import nearest_odd, offset_product
 
 

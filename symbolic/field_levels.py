@@ -6,8 +6,8 @@ from operator import mul
 from gmpy2 import comb, is_square, mpq
 lazy import sympy
 
-from symbolic.arguments import Real, dilution, whole
-from symbolic.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.inputs.arguments import Real, dilution, whole
+from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 
 
 def levels(m: Real) -> list[sympy.Expr]:

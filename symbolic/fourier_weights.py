@@ -5,8 +5,8 @@ from operator import mul
 
 from gmpy2 import comb, mpq
 
-from symbolic.arguments import Real, dilution, whole
-from symbolic.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.inputs.arguments import Real, dilution, whole
+from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 
 
 def coefficient(m: Real, n: Real) -> mpq:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 
 import verification.claims
-from symbolic.arguments import shown
-from symbolic.errors import InputError
+from symbolic.inputs.arguments import shown
+from symbolic.inputs.errors import InputError
 from verification.claim import Claim, Section
 
 

@@ -14,11 +14,11 @@ lazy from matplotlib.figure import Figure
 
 import numeric
 import simulation
-from numeric.float_posterior import Floats
+from numeric.floats import Floats
 from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER, read_dilution
 from numeric.students import StudentLike, read_student
-from symbolic.arguments import Real, exact, shown, whole
-from symbolic.errors import InputError
+from symbolic.inputs.arguments import Real, exact, shown, whole
+from symbolic.inputs.errors import InputError
 from verification import plot_files
 from verification.exhibits import Plot, Row
 

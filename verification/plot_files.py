@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from symbolic.arguments import shown
-from symbolic.errors import InputError
+from symbolic.inputs.arguments import shown
+from symbolic.inputs.errors import InputError
+from symbolic.outputs.files import require_writable, write_together
 from verification.exhibits import Plot
-from verification.files import require_writable, write_together
 lazy from verification.drawing import picture
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import joblib
 
-from symbolic.arguments import Real, whole
-from symbolic.provenance import provenance
+from symbolic.inputs.arguments import Real, whole
+from symbolic.outputs.provenance import provenance
 from verification import catalogue
 from verification.claim import Claim, Settings
 from verification.judging import Finding, judge

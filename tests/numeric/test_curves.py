@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import numeric
 import symbolic
-from numeric.averages import Product, planned
+from numeric.lattice.averages import Product, planned
 from symbolic import InputError
 from tests.numeric.drawing import dilutions, dilutions_or_sphere, magnitudes
 

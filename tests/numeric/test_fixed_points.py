@@ -13,7 +13,7 @@ from numpy.polynomial import Chebyshev
 import numeric
 import symbolic
 from numeric import certified
-from numeric.drift_profile import Panel, Profile
+from numeric.lattice.drift_profile import Panel, Profile
 from symbolic import AccuracyError, InputError
 from tests.numeric import plain_formulas as plain
 from tests.numeric.drawing import assert_digits, assert_encloses, dilutions, dilutions_or_sphere

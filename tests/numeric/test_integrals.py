@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 
 import numeric
 import symbolic
-from numeric import averages, balls, precision
+from numeric import precision
+from numeric.certified import balls
+from numeric.lattice import averages
+from numeric.lattice.quadrature import TanhSinh, Trapezoid
 from numeric.precision import fast_arithmetic
-from numeric.quadrature import TanhSinh, Trapezoid
 from symbolic import AccuracyError, InputError
 from tests.numeric import plain_formulas as plain
 from tests.numeric.drawing import (

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import numeric
 import symbolic
 from numeric import PHI, Q, R, Rule, V
+from numeric.general.evaluation import FLOAT, Precision
+from numeric.general.quadrature import Panels, integrate
 from numeric.precision import arb_precision
-from numeric.rule_evaluation import FLOAT, Precision
-from numeric.rule_quadrature import Panels, integrate
-from symbolic.errors import AccuracyError, InputError
+from symbolic.inputs.errors import AccuracyError, InputError
 
 ROOT = sp.sqrt(Q)
 ALPHA = np.array([30, 0, 0.01, 1, 1e3, 1e6])

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numeric import ADATRON, PERCEPTRON, PHI, Q, R, Rule, V
-from numeric.rule_evaluation import FLOAT, Precision, evaluator
+from numeric.general.evaluation import FLOAT, Precision, evaluator
 from numeric.rules import FUNCTIONS
 from numeric.students import read_student
-from symbolic.errors import InputError
+from symbolic.inputs.errors import InputError
 
 ROOT = sp.sqrt(Q)
 

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import simulation
-from simulation import AdaptiveStudent, adaptive_filter, adaptive_student, learn_adaptive
-from symbolic.errors import InputError
+from simulation import AdaptiveStudent, learn_adaptive
+from simulation.adaptive import filtering
+from symbolic.inputs.errors import InputError
 
 NO_FIT = "no diluted teacher fits"
 
@@ -82,7 +83,7 @@ def test_resolution_is_below_the_distance_between_teachers(dilution):
     teachers = np.array(list(itertools.product([-1, 0, 1], repeat=size)))
     others = np.sign(cube @ teachers[np.count_nonzero(teachers, axis=1) % 2 == 1].T)
     distances = (others != np.sign(cube[:, :dilution].sum(axis=1))[:, None]).mean(axis=0)
-    assert 1 <= np.sort(distances)[1] / adaptive_filter.resolution(dilution) < 1.1
+    assert 1 <= np.sort(distances)[1] / filtering.resolution(dilution) < 1.1
 
 
 def test_batches_are_streams_and_nothing_is_stored():
@@ -100,10 +101,10 @@ def test_batches_are_streams_and_nothing_is_stored():
 def test_the_student_has_no_way_to_a_teacher():
     assert list(inspect.signature(AdaptiveStudent).parameters) == ["size"]
     assert list(inspect.signature(AdaptiveStudent.update).parameters) == ["self", "inputs", "label"]
-    for module in (adaptive_student, adaptive_filter):
+    for module in (inspect.getmodule(AdaptiveStudent), filtering):
         tree = ast.parse(inspect.getsource(module))
         imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
-        assert "simulation.adaptive_runs" not in imported
+        assert "simulation.adaptive.runs" not in imported
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import simulation
 
 SCRIPT = """
 import simulation
-from simulation.amplitudes import _amplitude
+from simulation.kernel.amplitudes import _amplitude
 print(simulation.upsilon(1, 0.5, 1), _amplitude("diluted").cache_hits)
 """
 
@@ -34,11 +34,12 @@ def upsilon_and_cache_hits(package):
 def test_the_cache_is_used_until_another_file_changes(package):
     assert upsilon_and_cache_hits(package) == ["0.5", "0"]
     assert upsilon_and_cache_hits(package) == ["0.5", "1"]
-    ledger = package / "ledger.py"
+    ledger = package / "kernel" / "learning_step.py"
     ledger.write_bytes(ledger.read_bytes().replace(b"-crosswise, crosswise", b"0, 0"))
     assert upsilon_and_cache_hits(package) == ["1.0", "0"]
 
 
 def test_a_read_only_install_with_a_read_only_home_works(package):
+    (package / "kernel" / "__pycache__").touch()
     (package / "__pycache__").touch()
     assert upsilon_and_cache_hits(package) == ["0.5", "0"]

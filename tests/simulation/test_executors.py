@@ -12,8 +12,9 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 import xarray as xr
 
-from simulation import parts, sweep
-from symbolic.errors import InputError
+from simulation import sweep
+from simulation.sweeps import scheduling
+from symbolic.inputs.errors import InputError
 
 SMALL = {"teacher": 1, "student": [1, 3, "hebb"], "size": 21, "examples": 300, "runs": 20}
 SMALL |= {"seed": 1, "ode": False}
@@ -96,7 +97,7 @@ def test_a_lost_scheduler_is_named(distributed):
 
 @pytest.mark.usefixtures("distributed")
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
-    monkeypatch.setattr(parts, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(scheduling, "CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # held, but not listening
         with pytest.raises(InputError, match="running Dask scheduler"):

@@ -5,7 +5,7 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from simulation import bulirsch_stoer
-from symbolic.errors import AccuracyError, InputError
+from symbolic.inputs.errors import AccuracyError, InputError
 
 
 @given(st.lists(st.integers(1, 999), min_size=2, max_size=6, unique=True))

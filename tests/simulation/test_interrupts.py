@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from simulation.interrupts import safely_interruptible
+from simulation.simd.interrupts import safely_interruptible
 
 
 def test_ctrl_c_inside_a_compiler_callback_is_not_lost():

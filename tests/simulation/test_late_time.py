@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from simulation.late_time import late_time, standard_error
+from simulation.statistics.late_time import late_time, standard_error
 
 EXAMPLES = np.unique(np.ceil(16000 / 2 ** (np.arange(128) / 16)).astype(np.int64))
 TRIALS = 300

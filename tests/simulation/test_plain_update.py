@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 import simulation
 from numeric import PHI, Q, R, Rule
 from numeric.students import read_student
-from simulation.groups import new_group, unblocked
-from simulation.random_bits import WARM_UP
+from simulation.kernel.memory import new_group, unblocked
 from simulation.runs import run_key
+from simulation.simd.random_bits import WARM_UP
 
 ANNEALED = Rule(sympy.exp(-PHI) / (1 + Q) + R * sympy.Heaviside(0.3 - PHI))
 

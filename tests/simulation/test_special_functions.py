@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulation import special_functions
-from simulation.lanes import LANES, load, store
+from simulation.simd import special_functions
+from simulation.simd.lanes import LANES, load, store
 from tests.numeric.drawing import magnitudes
 
 EPSILON = 2.0**-52

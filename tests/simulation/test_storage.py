@@ -18,8 +18,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import numeric
-from simulation import parts, storage, sweep
-from symbolic.errors import InputError
+from simulation import sweep
+from simulation.sweeps import scheduling, storage
+from symbolic.inputs.errors import InputError
 
 SMALL = {"teacher": 1, "student": [3, "hebb"], "size": 21, "examples": 300, "runs": 40, "seed": 1}
 SMALL |= {"threads": 1, "ode": False}
@@ -29,7 +30,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr(parts, "PART_WORK", 1)
+    monkeypatch.setattr(scheduling, "PART_WORK", 1)
 
 
 def part_files(out):

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 import numeric
 import simulation
-from simulation import parts, simulate, sweep, time_to_reach
-from simulation.experiments import Experiment
-from symbolic.errors import AccuracyError, InputError
+from simulation import simulate, sweep, time_to_reach
+from simulation.sweeps import scheduling
+from simulation.sweeps.combinations import Experiment
+from symbolic.inputs.errors import AccuracyError, InputError
 
 SMALL = {"teacher": 1, "student": 3, "size": 21, "examples": 300, "runs": 5, "seed": 1}
 
@@ -65,7 +66,7 @@ def test_only_lists_become_dimensions():
 
 def test_cutting_into_parts_changes_no_number(monkeypatch):
     whole = simulate(**SMALL | {"runs": 70}, ode=False)
-    monkeypatch.setattr(parts, "PART_WORK", 1)
+    monkeypatch.setattr(scheduling, "PART_WORK", 1)
     xr.testing.assert_identical(simulate(**SMALL | {"runs": 70}, threads=1, ode=False), whole)
 
 

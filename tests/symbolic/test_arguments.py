@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symbolic import InputError
-from symbolic.arguments import dilution_or, exact, unit_interval, whole
+from symbolic.inputs.arguments import dilution_or, exact, unit_interval, whole
 
 
 @pytest.mark.parametrize(

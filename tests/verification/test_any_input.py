@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symbolic import InputError
-from symbolic.arguments import exact
+from symbolic.inputs.arguments import exact
 from verification.cli.lists import MAX_ROWS, members, spelled
 
 resource = pytest.importorskip("resource")

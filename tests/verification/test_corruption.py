@@ -11,15 +11,15 @@ ROOT = Path(__file__).parents[2]
 
 CORRUPTIONS = {
     "symbolic/fourier_weights.py": ("(2 * n + 1) ** 2 * rest", "(2 * n + 1) * rest", "eq-33"),
-    "numeric/posterior.py": ("unit = 2 / (self.root", "unit = 1 / (self.root", "eq-7"),
-    "simulation/amplitudes.py": ("upsilon * (1 / along)", "upsilon * (2 / along)", "eq-8"),
+    "numeric/lattice/posterior.py": ("unit = 2 / (self.root", "unit = 1 / (self.root", "eq-7"),
+    "simulation/kernel/amplitudes.py": ("upsilon * (1 / along)", "upsilon * (2 / along)", "eq-8"),
 }
 
 
 @pytest.mark.parametrize("file", CORRUPTIONS)
 def test_verify_names_the_claim(program, tmp_path, file):
     right, wrong, claim = CORRUPTIONS[file]
-    layer = Path(file).parent
+    layer = Path(file).parts[0]
     shutil.copytree(
         ROOT / layer, tmp_path / layer
     )  # with its compiled cache, which must not hide it

@@ -4,7 +4,7 @@ import pytest
 import sympy as sp
 
 from numeric import PHI, Q, R, Rule
-from symbolic.errors import AccuracyError, InputError
+from symbolic.inputs.errors import AccuracyError, InputError
 from verification import cross_check
 
 MARGIN = Rule(sp.sqrt(Q) * sp.Max(0, 0.5 - PHI), name="margin $")

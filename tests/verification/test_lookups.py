@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import numeric
-from symbolic.arguments import exact
+from symbolic.inputs.arguments import exact
 from verification.cli.numerals import outward, significant
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "data" / "reference-values.json").read_bytes())

@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from symbolic.arguments import exact, shown
-from symbolic.errors import InputError
+from symbolic.inputs.arguments import exact, shown
+from symbolic.inputs.errors import InputError
 
 MAX_ROWS = 100_000
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from symbolic.arguments import dilution_or, exact
-from symbolic.errors import InputError
+from symbolic.inputs.arguments import dilution_or, exact
+from symbolic.inputs.errors import InputError
 from verification.cli.lists import combinations, members, spelled
 from verification.cli.options import Format
 from verification.cli.output import show

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from symbolic.errors import AccuracyError, InputError
+from symbolic.inputs.errors import AccuracyError, InputError
 from verification.cli.curve import curve
 from verification.cli.ref import ref
 from verification.cli.simulate import simulate

@@ -15,7 +15,7 @@ lazy from pylatexenc.latexencode import unicode_to_latex
 
 from verification import exhibits
 from verification.cli.options import Format
-lazy from symbolic.provenance import provenance
+lazy from symbolic.outputs.provenance import provenance
 
 Rows = Sequence[Mapping[str, Any]]
 

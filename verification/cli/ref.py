@@ -7,9 +7,9 @@ from typer import Context, Option, Typer
 
 import numeric
 import symbolic
-from symbolic.arguments import dilution, dilution_or, exact, significant_digits
-from symbolic.errors import InputError
-from symbolic.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.inputs.arguments import dilution, dilution_or, exact, significant_digits
+from symbolic.inputs.errors import InputError
+from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 from verification.cli.lookups import Row, present, requested
 from verification.cli.numerals import outward, polynomial, significant
 from verification.cli.options import Format, FormatOption, PlotOption, Student, Teacher

@@ -12,7 +12,7 @@ lazy from matplotlib.figure import Figure
 lazy from xarray import Dataset
 
 import simulation
-from symbolic.arguments import exact
+from symbolic.inputs.arguments import exact
 from verification.cli.lists import combinations, members
 from verification.cli.options import Format, FormatOption, PlotOption, Seed, Teacher
 from verification.cli.output import show
@@ -20,7 +20,7 @@ from verification.cli.plotting import MAX_LEGEND
 from verification.cli.progress import progress
 from verification.exhibits import Plot
 from verification.plot_files import check_plot_file, save_plot
-lazy from simulation.summaries import target_level
+lazy from simulation.statistics.summaries import target_level
 
 Row = dict[str, Any]
 

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from symbolic.errors import InputError
+from symbolic.inputs.errors import InputError
+from symbolic.outputs.files import require_writable, write_together
 from verification.claim import Outcome
 from verification.exhibits import Table
-from verification.files import require_writable, write_together
 from verification.report import pages
 from verification.report.entries import Entry, remedy
 from verification.runner import Audit

@@ -6,16 +6,14 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 lazy from matplotlib.figure import Figure
 
 import numeric
 import simulation
+from numeric.floats import Floats
 from verification.claim import Claim, Evidence, Outcome, Section, Settings, Verdict
 from verification.exhibits import Plot, Row
-
-Floats = NDArray[np.float64]
 
 
 class Law(NamedTuple):

@@ -8,7 +8,7 @@ import sympy
 
 import numeric
 import symbolic
-from symbolic.arguments import exact
+from symbolic.inputs.arguments import exact
 from verification.claim import Caveat, Evidence, Outcome, Section, Settings, Verdict, claim
 from verification.exhibits import Table
 

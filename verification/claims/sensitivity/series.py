@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from sympy import binomial
 
-from symbolic.arguments import exact
+from symbolic.inputs.arguments import exact
 from verification.claim import Outcome
 from verification.comparing import Point, equal
 

@@ -13,7 +13,7 @@ lazy from matplotlib.figure import Figure
 
 import numeric
 import symbolic
-from symbolic import arguments
+from symbolic.inputs import arguments
 from verification.claim import Caveat, Evidence, Outcome, Section, Settings, Verdict, claim
 from verification.claims.sensitivity import series
 from verification.claims.sensitivity.series import SHARES, Formula, eq_32

@@ -1,0 +1,1 @@
+"""The engine for any `Rule`, with its kinks and jumps."""

@@ -1,0 +1,87 @@
+"""The theory at N → ∞ for any `Rule`. `drift`, `fixed_point` and `curve` come here for one."""
+
+import math
+from fractions import Fraction
+
+import mpmath
+import sympy
+from gmpy2 import mpq
+
+import symbolic
+from numeric.general.averages import averages, expected_seconds
+from numeric.general.curves import rule_curve
+from numeric.general.roots import rule_fixed_point
+from numeric.lattice.averages import refuse_if_slow
+from numeric.limits import Dilution
+from numeric.precision import Number, as_mpf, bits_for, fast_arithmetic, size_in_bits, to_digits
+from numeric.rules import PHI, Q, R, Rule, V
+from symbolic.inputs.errors import AccuracyError
+
+__all__ = ["rule_curve", "rule_drift", "rule_fixed_point"]
+
+_MAX_CANCELLED_BITS = 500
+
+
+class _Zero(Exception):
+    """The rule vanishes wherever the teacher puts examples."""
+
+
+def rule_drift(teacher: Dilution, rule: Rule, overlap: Fraction, *, digits: int) -> mpmath.mpf:
+    """dR²/dα = 2⟨RFΥ⟩ − ⟨(RF)²⟩ at Q = 1, from eq. (3).
+
+    It is formed from the product RF, so that a rule with a factor 1/R, like (6), has a value at 0.
+    """
+    product = Rule(sympy.expand_mul(R * rule.expression.subs(Q, 1), deep=False), name=rule.name)
+    if overlap == 1 and teacher != "inf":
+        return _drift_at_one(teacher, product, digits)
+    most_bits = bits_for(digits) + _MAX_CANCELLED_BITS + size_in_bits(1 / (1 - overlap or 1))
+
+    def evaluate(bits: int) -> tuple[Number, Number]:
+        if bits > most_bits:
+            raise AccuracyError("the drift cannot be told from zero, so no digit of it is known")
+        working = math.ceil(bits * math.log10(2))
+        refuse_if_slow(expected_seconds(teacher, rule, working))
+        gain, square, _, gain_size = averages(teacher, product, mpq(overlap), working)
+        if not square:
+            raise _Zero
+        with fast_arithmetic(bits + 8):
+            return 2 * gain - square, 2 * gain_size + square
+
+    try:
+        return to_digits(digits, evaluate, spare_bits=16)
+    except _Zero:
+        return mpmath.mpf(0)
+
+
+def _drift_at_one(teacher: int, rule: Rule, digits: int) -> mpmath.mpf:
+    """At R = 1 the stability sits exactly on a level, and Υ vanishes there."""
+    total = sympy.S.Zero
+    for weight, level in zip(
+        symbolic.level_weights(teacher), symbolic.levels(teacher), strict=True
+    ):
+        value = _value_at(rule.expression, {R: 1, V: 0, PHI: level})
+        if value.free_symbols or not value.is_real:
+            fault = "jumps" if value.free_symbols else "is not a finite real number"
+            raise AccuracyError(
+                f"the rule {rule} {fault} at φ = {level}, R = 1; ask for an overlap just below 1"
+            )
+        total -= sympy.Rational(int(weight.numerator), int(weight.denominator)) * value**2
+    try:
+        return as_mpf(sympy.Float(total.evalf(digits + 10, strict=True), digits + 10))
+    except sympy.PrecisionExhausted:
+        raise AccuracyError("the drift at R = 1 cannot be told from zero") from None
+
+
+def _value_at(amplitude: sympy.Expr, point: dict[sympy.Symbol, sympy.Expr]) -> sympy.Expr:
+    """The value, with an unknown for each jump at `point`, whose side depends on the way there."""
+
+    def at_point(expression: sympy.Expr) -> sympy.Expr:
+        return expression.subs(point, simultaneous=True).expand()
+
+    switches = {node: node.args[0] for node in amplitude.atoms(sympy.Heaviside, sympy.sign)}
+    switches |= {node: node.lhs - node.rhs for node in amplitude.atoms(sympy.Rel)}
+    try:
+        unknown = {node: sympy.Dummy() for node, side in switches.items() if at_point(side) == 0}
+        return at_point(amplitude.xreplace(unknown))
+    except TypeError, ValueError:  # sympy will not compare what is not a real number
+        return sympy.nan

@@ -1,0 +1,140 @@
+"""The drift of one pair at every overlap, as a piecewise Chebyshev series in s = ln(1 − R²).
+
+The series gives the rate −ds/dα = drift/(1 − R²) to the accuracy of float64. All its extrema
+are known, so no pair of roots can hide between grid points; and it makes the ODE cheap to solve.
+"""
+
+import math
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from numeric.floats import Floats
+from numeric.lattice.averages import Product
+from numeric.lattice.float_averages import LIMIT_VARIANCE, float_averages
+from numeric.limits import Dilution
+from numeric.lookups.integrals import vanishes_at_one
+from symbolic.inputs.errors import AccuracyError
+
+_POINTS = chebyshev.chebpts1(24)
+_TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(_POINTS, _POINTS.size - 1)).T
+_TOLERANCE = 1e-11
+_WIDEST_PANEL = 1.5
+_MAX_SPLITS = 8
+
+
+class Panel(NamedTuple):
+    start: float
+    end: float
+    coefficients: list[float]
+    error: float
+
+    def __call__(self, s: float) -> float:
+        # Clenshaw's recurrence, since chebval takes ten times as long on one number.
+        x = (2 * s - self.start - self.end) / (self.end - self.start)
+        current = previous = 0.0
+        for coefficient in reversed(self.coefficients):
+            current, previous = coefficient + 2 * x * current - previous, current
+        return current - x * previous
+
+    def extrema(self) -> list[float]:
+        roots = chebyshev.chebroots(chebyshev.chebder(self.coefficients))
+        inside = np.sort(roots.real[(abs(roots.imag) < 1e-6) & (abs(roots.real) < 1)])
+        return [self.start + float(x + 1) * (self.end - self.start) / 2 for x in inside]
+
+
+class Root(NamedTuple):
+    """A simple root at v = `variance`: the only one between `lower` and `upper`."""
+
+    lower: float
+    variance: float
+    upper: float
+    slope: float
+    """Of the drift against v."""
+    error: float
+    """Of `variance`, relative to it."""
+
+
+class Profile:
+    def __init__(self, panels: list[Panel]) -> None:
+        self.panels = sorted(panels)
+        self._starts = [panel.start for panel in self.panels]
+
+    def rate(self, s: float) -> float:
+        """−ds/dα. It is held constant outside the panels, where a resonant pair has rate 1."""
+        s = min(max(s, self._starts[0]), 0.0)
+        return self._panel(s)(s)
+
+    def _panel(self, s: float) -> Panel:
+        return self.panels[bisect_right(self._starts, s) - 1]
+
+    def roots(self) -> list[Root]:
+        """Every root, in order of rising overlap. The rate is monotonic between test points."""
+        points = [self._starts[0]]
+        for panel in self.panels:
+            if abs(panel.coefficients[0]) < sum(map(abs, panel.coefficients[1:])) + panel.error:
+                extrema = panel.extrema()
+                if any(abs(panel(s)) < panel.error for s in extrema):
+                    raise AccuracyError("the drift comes too close to touching zero to find roots")
+                points += extrema
+            if abs(panel(panel.end)) > panel.error:
+                points.append(panel.end)
+        brackets = [(a, b) for a, b in pairwise(points) if self.rate(a) * self.rate(b) < 0]
+        return [self._root(*bracket) for bracket in reversed(brackets)]
+
+    def _root(self, start: float, end: float) -> Root:
+        low, high, rising = start, end, self.rate(end) > 0
+        while high - low > 1e-14 * (1 - low):
+            middle = (low + high) / 2
+            low, high = (low, middle) if (self.rate(middle) > 0) == rising else (middle, high)
+        slope = (self.rate(low + 1e-5) - self.rate(low - 1e-5)) / 2e-5
+        error = self._panel(low).error / abs(slope) + high - low
+        return Root(math.exp(start), math.exp(low), math.exp(end), slope, error)
+
+
+@lru_cache(maxsize=256)
+def drift_profile(teacher: Dilution, student: Dilution) -> Profile:
+    floor = math.log(_lowest_variance(teacher, student))
+    edges = np.linspace(floor, 0, math.ceil(-floor / _WIDEST_PANEL) + 1)
+    starts, ends = edges[:-1], edges[1:]
+    panels: list[Panel] = []
+    for _ in range(_MAX_SPLITS):
+        coefficients, allowed = _fit(Product(teacher, student), starts, ends)
+        good = abs(coefficients[:, -3:]).max(axis=1) <= allowed
+        columns = (column[good].tolist() for column in (starts, ends, coefficients, 10 * allowed))
+        panels += map(Panel, *columns, strict=True)
+        if good.all():
+            return Profile(panels)
+        middles = (starts + ends)[~good] / 2
+        starts, ends = np.append(starts[~good], middles), np.append(middles, ends[~good])
+    raise AccuracyError(f"the drift could not be resolved near 1 − R² = {math.exp(starts[0]):.3g}")
+
+
+def _fit(product: Product, starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    """Each panel's Chebyshev coefficients, and the size below which they are rounding."""
+    variance = np.exp(starts[:, None] + (ends - starts)[:, None] * (_POINTS + 1) / 2)
+    rate, size = (
+        part.reshape(variance.shape) / variance
+        for part in float_averages(product, variance.ravel())
+    )
+    # A diluted student's Υ can be far smaller than the terms of (5), whose rounding remains.
+    rounding = 1e-14 * size.max(axis=1) + (0 if product.first == "inf" else 2e-16)
+    return rate @ _TO_COEFFICIENTS, np.maximum(_TOLERANCE * abs(rate).min(axis=1), rounding)
+
+
+def _lowest_variance(teacher: Dilution, student: Dilution) -> float:
+    """A v below which the drift keeps its sign, and no learning curve needs its value."""
+    if student == "inf":
+        # The rate is positive: about √v for the sphere, and exp(−1/(4 v m_B)) otherwise.
+        return 1e-20 if teacher == "inf" else 1 / (140 * teacher)
+    if vanishes_at_one(Product(teacher, student)):
+        return 0.008 / student  # the steps of Υ lie 11 widths from the bumps: the drift is v
+    if teacher == "inf":
+        return 0.1 / student  # Υ is a sawtooth of mean square 1/(3m)
+    # The drift is at most v less the mean square mismatch of (9), which has settled to its limit.
+    limit = float_averages(Product(teacher, student), np.array([LIMIT_VARIANCE])).value
+    return -float(limit[0]) / 8

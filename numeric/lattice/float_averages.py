@@ -1,0 +1,168 @@
+"""The integrals (20) and the drift (8) in float64, for a whole array of v = 1 − R² at once.
+
+The trapezoid rule runs over one stretch of φ for each bump of the density, or over a single one
+where the bumps overlap. Gauss–Legendre panels take over where Υ has very steep steps.
+Nodes are counted from a level, so that Υ keeps its digits as v → 0.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from numeric.floats import Floats
+from numeric.lattice.averages import Product
+from numeric.lattice.float_posterior import Indices, Pair, levels, likeliest, past_step, posterior
+
+LIMIT_VARIANCE = 1e-100
+"""Stands for R = 1: every average has long reached its limit."""
+
+_DEPTH = 38.0
+"""What lies this many e-folds below v is neglected."""
+
+_PANEL_OVERHEAD = 2000
+"""Graded panels replace a uniform grid if they save this many nodes."""
+
+_GAUSS_NODES, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(16)
+_GRADING = np.array([-20, -8, -3, -1, 1, 3, 8, 20])
+"""In units of v·m, where the poles of a step lie at ±iπ/2 and its flanks fall like e^(−2x)."""
+
+_VARIANCES_AT_ONCE = 1 << 10
+_NODES_AT_ONCE = 1 << 15
+
+
+class _Stretches(NamedTuple):
+    """Uniform grids of φ − R·anchor/√m_B, each of which adds to the average number `owner`."""
+
+    owner: Indices
+    anchor: Floats
+    start: Floats
+    end: Floats
+    step: Floats
+
+
+class Averages(NamedTuple):
+    value: Floats
+    size: Floats
+    """The integral of the integrand's absolute value, which sets the rounding error."""
+
+
+def float_averages(product: Product, variance: Floats) -> Averages:
+    """The average of `product` at each of the flat array `variance`."""
+    averages = Averages(np.zeros_like(variance), np.zeros_like(variance))
+    for done in range(0, variance.size, _VARIANCES_AT_ONCE):
+        part = variance[done : done + _VARIANCES_AT_ONCE]
+        for owner, anchor, x, weight in _nodes(product, part):
+            terms = weight * _integrand(product, anchor, x, part[owner])
+            firsts = np.flatnonzero(np.diff(owner, prepend=-1))
+            averages.value[done + owner[firsts]] += np.add.reduceat(terms, firsts)
+            averages.size[done + owner[firsts]] += np.add.reduceat(abs(terms), firsts)
+    return averages
+
+
+def _nodes(product: Product, variance: Floats) -> Iterator[tuple[Indices, Floats, Floats, Floats]]:
+    """Batches of (owner, anchor, φ − R·anchor/√m_B, weight)."""
+    owner, anchor, start, end, step = _stretches(product, variance)
+    panels = sum(_GRADING.size * math.sqrt(m) / 2 for m in _stepped(product)) + (
+        2 if product.teacher == "inf" else 1 / np.sqrt(variance[owner])
+    )
+    steep = (end - start) * (1 / step - panels * _GAUSS_NODES.size) > _PANEL_OVERHEAD
+    counts = np.where(steep, 0, np.ceil((end - start) / step) + 1).astype(np.intp)
+    lasts = np.cumsum(counts)
+    for done in range(0, counts.sum(), _NODES_AT_ONCE):
+        node = np.arange(done, min(done + _NODES_AT_ONCE, lasts[-1]))
+        i = np.searchsorted(lasts, node, side="right")
+        yield owner[i], anchor[i], start[i] + (node - (lasts - counts)[i]) * step[i], step[i]
+    for j in np.flatnonzero(steep):
+        cuts = _cuts(product, variance[owner[j]], anchor[j], start[j], end[j])
+        halves = np.diff(cuts)[:, None] / 2
+        x = (cuts[:-1, None] + halves * (1 + _GAUSS_NODES)).ravel()
+        weight = (halves * _GAUSS_WEIGHTS).ravel()
+        yield np.full(x.size, owner[j]), np.full(x.size, anchor[j]), x, weight
+
+
+def _cuts(product: Product, v: float, anchor: float, start: float, end: float) -> Floats:
+    """The ends of Gauss–Legendre panels that shrink geometrically towards each step of Υ."""
+    width, overlap, unit = math.sqrt(v), math.sqrt(1 - v), _unit(product)
+    if product.teacher == "inf":
+        cuts = [np.arange(0, end, 0.5), np.arange(start, -start, width)]
+    else:
+        cuts = [np.arange(start, end, width)]
+    for m in _stepped(product):
+        centre = Pair(np.array(anchor), np.array(-v * anchor)).times_root(Fraction(m, unit))
+        steps = -past_step(m, np.arange(m // 2), centre, np.array(v))
+        cuts.append((steps[:, None] + v * m * _GRADING).ravel() / (overlap * math.sqrt(m)))
+    return np.unique(np.clip(np.concatenate([[start, end], *cuts]), start, end))
+
+
+def _stepped(product: Product) -> set[int]:
+    return {m for m in product.students if m != "inf" and m > 1}
+
+
+def _unit(product: Product) -> int:
+    return 1 if product.teacher == "inf" else product.teacher
+
+
+def _integrand(product: Product, anchor: Floats, x: Floats, variance: Floats) -> Floats:
+    unit, overlap = _unit(product), np.sqrt(1 - variance)
+    field = Pair(anchor, overlap * math.sqrt(unit) * x - variance * anchor)
+    laws = {m: posterior(m, field, unit, variance) for m in {product.teacher, *product.students}}
+    (best, tilted), (first, _) = laws[product.teacher], laws[product.first]
+    other = 2 * best - first if product.second is None else laws[product.second][0]
+    phi = overlap * anchor / math.sqrt(unit) + x
+    density: Floats = tilted * np.exp(-(phi**2) / 2)
+    return density * first * other
+
+
+def _stretches(product: Product, variance: Floats) -> _Stretches:
+    v = variance[:, None]
+    overlap, depth = np.sqrt(1 - v), _DEPTH + np.minimum(-np.log(v), _DEPTH)
+    unit = _unit(product)
+    if product.teacher == "inf" or product.spherical_factors:
+        anchor, start = np.zeros_like(v), -np.sqrt(2 * depth * v)
+        lowest = 0 if product.teacher == "inf" else 1 / math.sqrt(unit)
+        # Υ(m = ∞) dies above φ = 0, so a product with it peaks short of the lowest level.
+        end = overlap * lowest - start if product.spherical_factors else np.sqrt(2 * depth)
+        frequency = _frequency(product, None, v, depth)
+        kept = lowest**2 < 3200 * v  # or else the average underflows
+    else:
+        level, log_weight, *_ = levels(unit)
+        matters = log_weight > -depth.max()
+        anchor = np.arange(1.0, 2 * matters.sum(), 2) + np.zeros_like(v)
+        kept = depth + log_weight[matters] > 0
+        depth = np.where(kept, depth + log_weight[matters], 1e-9)
+        end = np.sqrt(2 * depth * v)
+        start, frequency = -end, _frequency(product, anchor, v, depth)
+        merged = end[:, 0] > overlap[:, 0] * level[0]
+        farthest = np.where(kept, overlap * (level[matters] - level[0]) + end, 0).max(axis=1)
+        end[merged, 0], frequency[merged, 0] = farthest[merged], frequency[merged].max(axis=1)
+        kept[merged, 1:] = False
+    step = (2 * np.pi * np.sqrt(v) / frequency)[kept]
+    return _Stretches(np.nonzero(kept)[0], anchor[kept], start[kept], end[kept], step)
+
+
+def _frequency(product: Product, anchor: Floats | None, v: Floats, depth: Floats) -> Floats:
+    """2π√v over the step. A pole of Υ at height a leaves an error exp(−2πa/step)."""
+    overlap = np.sqrt(np.maximum(1 - v, 1e-18))
+    curvature = 1 + product.spherical_factors * overlap**2
+
+    def needed(height: Floats | float, depth: Floats) -> Floats:
+        height = np.minimum(height / overlap, np.sqrt(2 * depth / curvature))
+        frequency: Floats = depth / height + curvature * height / 2
+        return frequency
+
+    frequency = needed(2.6 if product.spherical_factors else np.inf, depth)
+    for m in _stepped(product):
+        exposed = depth
+        if anchor is not None:
+            centre = Pair(anchor, -v * anchor).times_root(Fraction(m, _unit(product)))
+            k = likeliest(m, centre, v)
+            gaps = [past_step(m, j, centre, v) for j in (k - 1, k)]
+            hidden = np.abs(gaps).min(axis=0) ** 2 / (2 * m * v * overlap**2)
+            exposed = np.maximum(depth - hidden, 0)
+        height = np.minimum(np.pi / 2 * np.sqrt(v * m), 2.6)
+        poles = np.where(exposed > 0, needed(height, exposed + 1e-9), 0)
+        frequency = np.maximum(frequency, poles)
+    return frequency

@@ -1,0 +1,142 @@
+"""P(φ) and Υ(φ) in float64, for whole arrays. It shares no formula's code with `posterior`.
+
+With y = Rφ and v = 1 − R², term k of (4) is proportional to exp(g_k − (μ_k − y)²/2v), where
+g_k = ln w_k + μ_k²/2 is nearly flat. As v → 0 the steps of Υ grow steeper than a float can
+follow, so y√m is carried as the sum of two floats.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+lazy from scipy.special import erfc, erfcx
+
+from numeric.floats import Floats
+from numeric.limits import Dilution
+
+type Indices = NDArray[np.intp]
+
+_BLOCK = 1 << 14
+"""Terms summed at once: few enough to stay in the processor's cache."""
+
+
+class Pair(NamedTuple):
+    """The number high + low, to about 30 digits."""
+
+    high: Floats
+    low: Floats
+
+    def times(self, high: Floats | float, low: float = 0.0) -> Pair:
+        """Dekker's product: the halves of two floats multiply without rounding."""
+        (a, b), (c, d) = _halves(self.high), _halves(high)
+        product = self.high * high
+        rounding = ((a * c - product) + a * d + b * c) + b * d
+        return Pair(product, rounding + self.high * low + self.low * high)
+
+    def times_root(self, square: Fraction | int) -> Pair:
+        root = math.sqrt(square)
+        return self.times(root, float(square - Fraction(root) ** 2) / (2 * root))
+
+    def at(self, index: Indices | NDArray[np.bool_]) -> Pair:
+        return Pair(self.high[index], self.low[index])
+
+    def below(self, integer: Indices | Floats) -> Floats:
+        """integer − self."""
+        return (integer - self.high) - self.low
+
+
+class Levels(NamedTuple):
+    level: Floats
+    log_weight: Floats
+    flattened: Floats
+    """g_k."""
+    step_shift: Floats
+    """m (g_{k+1} − g_k)/2, padded so that the steps k = (m−1)/2 and k = −1 lie at ±∞."""
+
+
+@lru_cache(maxsize=64)
+def levels(m: int) -> Levels:
+    even = np.arange(2.0, m, 2)
+    rises = 2 * even / m - 2 * np.arctanh(even / (m + 1))
+    level = np.arange(1.0, m + 1, 2) / math.sqrt(m)
+    flattened = np.concatenate([[0], np.cumsum(rises)])
+    flattened -= math.log(np.exp(flattened - level**2 / 2).sum())
+    step_shift = np.append(m / 2 * rises, [-np.inf, np.inf])
+    return Levels(level, flattened - level**2 / 2, flattened, step_shift)
+
+
+def past_step(m: int, k: Indices, position: Pair, variance: Floats) -> Floats:
+    """How far y√m = `position` lies beyond the point where the terms k and k+1 are equal."""
+    return variance * levels(m).step_shift[k] - position.below(2.0 * k + 2)
+
+
+def likeliest(m: int, position: Pair, variance: Floats) -> Indices:
+    """The index of the largest term: mostly the nearest level, and else found by bisection."""
+    top = m // 2
+    mode = np.clip(position.high / 2 + position.low / 2, 0, top).astype(np.intp)
+    wrong = (past_step(m, mode - 1, position, variance) < 0) | (
+        past_step(m, mode, position, variance) > 0
+    )
+    position, variance = position.at(wrong), np.broadcast_to(variance, mode.shape)[wrong]
+    k = np.zeros(variance.size, np.intp)
+    for power in reversed(range(top.bit_length() if k.size else 0)):
+        trial = np.minimum(k + (1 << power), top)
+        k = np.where(past_step(m, trial - 1, position, variance) > 0, trial, k)
+    mode[wrong] = k
+    return mode
+
+
+def posterior(m: Dilution, field: Pair, unit: int, variance: Floats) -> tuple[Floats, Floats]:
+    """Υ, and P(φ) exp(φ²/2), where Rφ = field/√unit. The arrays are flat and of one length."""
+    if m == "inf":
+        x = -(field.high + field.low) / np.sqrt(2 * unit * variance)
+        return np.sqrt(2 * variance / np.pi) / erfcx(x), erfc(x) / math.sqrt(2 * np.pi)
+
+    position = field if m == unit else field.times_root(Fraction(m, unit))
+    mode = likeliest(m, position, variance)
+    pull, total = np.zeros_like(variance), np.ones_like(variance)
+    for block, reach in _blocks(m, variance):
+        count = min(2 * reach + 1, m // 2 + 1)
+        window = np.clip(mode[block] - reach, 0, m // 2 + 1 - count) + np.arange(count)[:, None]
+        pull[block], total[block] = _sums(
+            m, window, mode[block], position.at(block), variance[block]
+        )
+    offset = position.below(2 * mode + 1)
+    largest = np.exp(levels(m).flattened[mode] - offset**2 / (2 * m * variance))
+    return (offset + 2 * pull) / math.sqrt(m), largest * total / np.sqrt(2 * np.pi * variance)
+
+
+def _blocks(m: int, variance: Floats) -> Iterator[tuple[Indices, int]]:
+    """Groups of points, each with a number of levels within which its terms fall by e^(−37)."""
+    top, reach, limit, highest = m // 2, 0, 0.0, variance.max(initial=0)
+    while reach < top and limit < highest:
+        reach = min(top, max(reach + 1, reach * 5 // 4))
+        previous, limit = limit, reach * (reach + 1) / (18.5 * (m + 1)) if reach < top else 1.0
+        members = np.flatnonzero((previous < variance) & (variance <= limit))
+        size = max(_BLOCK // (2 * reach), 16)
+        for done in range(0, members.size, size):
+            yield members[done : done + size], reach
+
+
+def _sums(
+    m: int, window: Indices, mode: Indices, position: Pair, variance: Floats
+) -> tuple[Floats, Floats]:
+    """The mean index, counted from the mode, and the sum of the terms over the mode's."""
+    flattened, steps = levels(m).flattened, (window - mode).astype(np.float64)
+    terms = position.below(2.0 * mode + 1 + steps)
+    terms *= steps
+    terms *= -2 / (m * variance)
+    terms += flattened[window] - flattened[mode]
+    np.exp(terms, out=terms)
+    total = terms.sum(axis=0)
+    return np.einsum("kn,kn->n", terms, steps) / total, total
+
+
+def _halves(x: Floats | float) -> tuple[Floats | float, Floats | float]:
+    scaled = x * (2.0**27 + 1)
+    high = scaled - (scaled - x)
+    return high, x - high

@@ -1,0 +1,1 @@
+"""The public lookups. Each reads its arguments, and hands values to an engine."""

@@ -1,0 +1,84 @@
+"""How often student and teacher differ at a given overlap."""
+
+import math
+
+import mpmath
+
+import symbolic
+from numeric.lattice.posterior import ROUNDING_BITS, Spherical
+from numeric.limits import MAX_POINT_DILUTION, Dilution, read_dilution
+from numeric.precision import (
+    Exact,
+    arithmetic_for_tails,
+    as_mpf,
+    bits_for,
+    size_in_bits,
+    wide_arithmetic,
+)
+from symbolic.inputs.arguments import Real, significant_digits, unit_interval
+
+
+def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The paper's generalization error e_g = arccos(R)/π.
+
+    >>> mpmath.nstr(error("1/2"), 10)
+    '0.3333333333'
+    """
+    return error_at(1 - unit_interval("overlap", overlap) ** 2, significant_digits(digits))
+
+
+def disagreement(teacher: Real, overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The probability Σ w_k H(Rμ_k/√(1−R²)) that student and teacher label an input differently.
+
+    It equals `error` only for the teacher 'inf'.
+
+    >>> mpmath.nstr(disagreement(1, "0.9999"), 10)
+    '1.506689519e-1088'
+    """
+    return disagreement_at(
+        read_dilution("teacher", teacher, MAX_POINT_DILUTION),
+        1 - unit_interval("overlap", overlap) ** 2,
+        significant_digits(digits),
+    )
+
+
+def sensitivity_limit(p: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The limit of d^(m)(p) as m → ∞: arccos(1 − 2p)/π.
+
+    >>> mpmath.nstr(sensitivity_limit("3/4"), 10)
+    '0.6666666667'
+    """
+    p = unit_interval("p", p)
+    return _angle(p, significant_digits(digits), half_turns=2)
+
+
+def error_at(variance: Exact, digits: int) -> mpmath.mpf:
+    """`error` where 1 − R² = `variance`."""
+    return _angle(variance, digits, half_turns=1)
+
+
+def disagreement_at(teacher: Dilution, variance: Exact, digits: int) -> mpmath.mpf:
+    """`disagreement` where 1 − R² = `variance`."""
+    if teacher == "inf" or variance in (0, 1):
+        return error_at(variance, digits)
+    bits, top = bits_for(digits) + 8, teacher // 2
+    # Term k is below exp(−2k(k+1)/(v(m+1))) times the first.
+    count = min(top, int(math.sqrt((bits + 8) * float(variance) * (teacher + 1) / 2))) + 1
+    precision = bits + size_in_bits(teacher / variance) + ROUNDING_BITS
+    with arithmetic_for_tails(variance, precision) as ar:
+        sphere = Spherical(ar, variance, bits)
+        spacing = 2 * sphere.overlap / ar.sqrt(teacher)
+        _, tails = sphere.along_field(-spacing * (count - 0.5), spacing, count)
+        weight, total = ar.number(symbolic.level_weight(teacher, 0)), 0
+        for k, tail in enumerate(reversed(tails)):
+            total += weight * tail / 2
+            weight = weight * (top - k) / (top + k + 2)
+        return as_mpf(total, bits_for(digits))
+
+
+def _angle(sine_squared: Exact, digits: int, half_turns: int) -> mpmath.mpf:
+    """half_turns · arcsin(√sine_squared)/π, in a form that cancels at neither end."""
+    bits = bits_for(digits)
+    with wide_arithmetic(bits + 8) as ar:
+        angle = ar.atan2(ar.sqrt(ar.number(sine_squared)), ar.sqrt(ar.number(1 - sine_squared)))
+        return as_mpf(half_turns * angle / ar.pi, bits)

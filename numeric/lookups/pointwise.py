@@ -1,0 +1,120 @@
+"""Functions of the stability φ, to any number of digits: P(φ), Υ(φ) and the amplitude F(φ)."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import isqrt
+
+import mpmath
+
+from numeric.lattice.posterior import ROUNDING_BITS, Diluted, Spherical, posterior
+from numeric.limits import MAX_POINT_DILUTION, Dilution, read_dilution
+from numeric.precision import Number, size_in_bits, to_digits, wide_arithmetic
+from symbolic.inputs.arguments import Real, exact, shown, significant_digits, unit_interval
+from symbolic.inputs.errors import InputError
+
+
+def density(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """P(φ | m) = Σ w_k N(φ | Rμ_k, 1 − R²), eq. (4). For m = 'inf', 2 N(φ | 0, 1) H(−Rφ/√(1−R²)).
+
+    At R = 1 it is the limit R → 1, which is infinite on a level and refused there.
+
+    >>> mpmath.nstr(density(9, "0.99", "0.5", digits=20), 20)
+    '0.67560523717612968373'
+    """
+    m, overlap, phi, digits = _read(m, overlap, phi, digits)
+    if overlap == 1:
+        if _is_level(m, phi):
+            raise InputError(
+                f"phi = {shown(phi)} is a level, where the density at overlap 1 is a delta "
+                "function; take an overlap below 1"
+            )
+        if m != "inf" or phi < 0:
+            return mpmath.mpf(0)
+
+    def formula(law: Diluted | Spherical, _: Fraction) -> tuple[Number, Number]:
+        [value] = law.along(law.ar.number(phi), law.ar.number(0), 1, density=True).density
+        return value, value
+
+    return _evaluate(formula, m, overlap, phi, digits)
+
+
+def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """Υ(φ | R, m) = ⟨|b|⟩ − Rφ, eqs. (5) and (7); m may be 'inf'.
+
+    At R = 1 it is the limit R → 1: the nearest level less φ.
+
+    >>> mpmath.nstr(upsilon(9, "0.99", "0.5"), 30)
+    '-0.159469888557152493392039739689'
+    >>> upsilon(9, 1, "5/3")
+    mpf('0.0')
+    """
+    m, overlap, phi, digits = _read(m, overlap, phi, digits)
+    return _upsilon_over(Fraction(1), m, overlap, phi, digits)
+
+
+def amplitude(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
+    """The learning amplitude F = Υ/R of eq. (6) at Q = 1; m may be 'inf'.
+
+    >>> mpmath.nstr(amplitude(1, "0.5", -2), 5)
+    '4.0'
+    """
+    m, overlap, phi, digits = _read(m, overlap, phi, digits)
+    if overlap == 0:
+        raise InputError(
+            "overlap must be above 0, as the amplitude (6) divides by it; upsilon is finite there"
+        )
+    return _upsilon_over(overlap, m, overlap, phi, digits)
+
+
+def _read(
+    m: Real, overlap: Real, phi: Real, digits: Real
+) -> tuple[Dilution, Fraction, Fraction, int]:
+    return (
+        read_dilution("m", m, MAX_POINT_DILUTION),
+        unit_interval("overlap", overlap),
+        exact("phi", phi),
+        significant_digits(digits),
+    )
+
+
+def _is_level(m: Dilution, phi: Fraction) -> bool:
+    if m == "inf" or isqrt(m) ** 2 != m:
+        return False
+    odd = phi * isqrt(m)
+    return odd % 2 == 1 and 0 < odd <= m
+
+
+def _upsilon_over(
+    divisor: Fraction, m: Dilution, overlap: Fraction, phi: Fraction, digits: int
+) -> mpmath.mpf:
+    if (m == 1 and overlap * phi == 1) or (
+        overlap == 1 and (phi >= 0 if m == "inf" else _is_level(m, phi))
+    ):
+        return mpmath.mpf(0)
+
+    def formula(law: Diluted | Spherical, overlap: Fraction) -> tuple[Number, Number]:
+        value, scale = law.upsilon(overlap * phi)
+        return value / law.ar.number(divisor), scale / law.ar.number(divisor)
+
+    return _evaluate(formula, m, overlap, phi, digits)
+
+
+def _evaluate(
+    formula: Callable[[Diluted | Spherical, Fraction], tuple[Number, Number]],
+    m: Dilution,
+    overlap: Fraction,
+    phi: Fraction,
+    digits: int,
+) -> mpmath.mpf:
+    def evaluate(bits: int) -> tuple[Number, Number]:
+        below_one = overlap
+        if overlap == 1:
+            # A fraction p/q that is not on a level or midway between two stays 1/(2m²q²) away
+            # from those points. Against that distance this overlap is 1 to all `bits` bits.
+            below_one -= Fraction(1, phi.denominator**2 << (bits + 64))
+        variance = 1 - below_one**2
+        exponents = (phi**2 + (1 if m == "inf" else m)) / variance
+        with wide_arithmetic(bits + size_in_bits(exponents) + ROUNDING_BITS) as ar:
+            return formula(posterior(ar, m, variance, bits), below_one)
+
+    return to_digits(digits, evaluate)

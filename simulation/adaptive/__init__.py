@@ -1,0 +1,1 @@
+"""The student that infers the teacher's dilution."""

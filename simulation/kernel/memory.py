@@ -1,0 +1,110 @@
+"""A group: up to eight runs that advance together, with their teachers, streams and memory."""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from numeric.floats import Floats
+from numeric.students import Student
+from simulation.kernel.amplitudes import amplitude_address, amplitude_constants
+from simulation.kernel.learning_step import new_ledger
+from simulation.simd.lanes import LANES, Words, aligned_zeros
+from simulation.simd.random_bits import SIGNS, leading_bits
+from symbolic.inputs.arguments import Real, dilution_or, whole
+from symbolic.inputs.errors import InputError
+
+type Teacher = int | Literal["inf"]
+
+MAX_SIZE = 10_000_000
+MAX_STUDENT = 1_000_001
+MAX_SEED = 2**128 - 1
+
+INFINITE: Literal["inf"] = "inf"
+
+_FIRST_ONES = np.tri(LANES)
+
+
+class Group(NamedTuple):
+    """Weights are arrays [run, block, LANES], eight coordinates to a block, padded with zeros."""
+
+    size: int
+    dilution: int
+    """m_B, or 0 for teachers from the sphere."""
+    amplitude: int
+    key: Words
+    first_run: int
+    coordinates: Words
+    """The mask of all N coordinates."""
+    support: Words
+    """The mask of the teacher's m_B coordinates."""
+    ledger: Floats
+    teachers: Floats
+    votes: Floats
+    perpendicular: Floats
+    """Room for one run's P."""
+    streams: Words
+    inputs: Words
+    """The present pair of examples, S and S', as [2, word, LANES]."""
+    changes: Words
+    """Three masks of differences: old S to old S', old S to new S, and new S to new S'."""
+    test_streams: Words
+    test_inputs: Words
+    signs: Floats
+    last_block: Floats
+    """Ones for the coordinates in the last block, zeros for its padding."""
+
+
+def new_group(teacher: Teacher, student: Student, size: int, key: Words, runs: range) -> Group:
+    """At most `LANES` runs at J = 0. A diluted teacher is +1 on the first m_B coordinates."""
+    count, blocks, words = len(runs), -(-size // LANES), -(-size // 64)
+    dilution = 0 if teacher == "inf" else teacher
+    weights = aligned_zeros(2 * count + 1, blocks)
+    teachers = unblocked(weights[:count], size)
+    if dilution:
+        teachers[:, :dilution] = 1 / math.sqrt(dilution)
+    else:
+        for row, run in zip(teachers, runs, strict=True):
+            np.random.default_rng([*key, run]).standard_normal(out=row)
+            row /= math.sqrt(np.square(row).sum())
+    streams, inputs = aligned_zeros(2, 4, dtype=np.uint64), aligned_zeros(6, words, dtype=np.uint64)
+    return Group(
+        size=size,
+        dilution=dilution,
+        amplitude=amplitude_address(student),
+        key=key,
+        first_run=runs.start,
+        coordinates=leading_bits(size),
+        support=leading_bits(dilution),
+        ledger=new_ledger(size, count, amplitude_constants(student)),
+        teachers=weights[:count],
+        votes=weights[count:-1],
+        perpendicular=weights[-1],
+        streams=streams[0],
+        inputs=inputs[:2],
+        changes=inputs[2:5],
+        test_streams=streams[1],
+        test_inputs=inputs[5],
+        signs=SIGNS,
+        last_block=_FIRST_ONES[(size - 1) % LANES],
+    )
+
+
+def unblocked(weights: Floats, size: int) -> Floats:
+    """A view [run, size] of weights [run, block, LANES]."""
+    return weights.reshape(len(weights), -1)[:, :size]
+
+
+def read_network(teacher: Real, size: Real) -> tuple[Teacher, int]:
+    """A teacher, and a number of inputs that has room for it."""
+    inputs = whole("size", size, 1, MAX_SIZE)
+    dilution = dilution_or("teacher", teacher, MAX_SIZE, INFINITE)
+    if dilution != "inf" and dilution > inputs:
+        raise InputError(
+            f"teacher must not exceed size; lower teacher ({dilution}) or raise size ({inputs})"
+        )
+    return dilution, inputs
+
+
+def read_seed(seed: Real) -> int:
+    return whole("seed", seed, 0, MAX_SEED)

@@ -1,0 +1,1 @@
+"""Compiling with numba, and computing on eight runs at once."""

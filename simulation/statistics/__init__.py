@@ -1,0 +1,1 @@
+"""From the numbers of single runs to estimates and their uncertainty."""

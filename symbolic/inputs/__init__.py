@@ -1,0 +1,1 @@
+"""Reading what users give us, and refusing it in one line."""

@@ -1,0 +1,149 @@
+"""Reading arguments exactly. Python and the command line share these checks and their words."""
+
+import math
+import re
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from numbers import Integral, Rational
+from typing import SupportsFloat
+
+from symbolic.inputs.errors import InputError
+
+Real = str | SupportsFloat
+"""An int, Fraction, Decimal, float (at its binary value), mpmath number, or text like '99/100'."""
+
+MAX_EXPONENT = 10_000
+"""Numbers lie within 10^±MAX_EXPONENT and have at most this many digits."""
+
+MAX_DIGITS = 1000
+
+_MAX_BITS = math.ceil(2 * MAX_EXPONENT * math.log2(10))
+_INFINITY = {"inf", "+inf", "infinity", "∞", "oo"}
+
+
+def exact(name: str, value: Real) -> Fraction:
+    """The finite number `value`, with no rounding.
+
+    >>> exact("phi", "−9.9e-1")
+    Fraction(-99, 100)
+    """
+    if isinstance(value, str):
+        return _from_text(name, value)
+    if isinstance(value, Decimal):
+        return _from_text(name, str(value))
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        number = Fraction(int(value.numerator), int(value.denominator))
+    elif hasattr(value, "_mpf_"):
+        number = _from_binary(name, value, *value._mpf_)
+    elif hasattr(value, "as_integer_ratio") and not isinstance(value, bool):
+        if not math.isfinite(value):
+            raise _not_a_number(name, value)
+        number = Fraction(*value.as_integer_ratio())
+    else:
+        raise _not_a_number(name, value)
+    if max(number.numerator.bit_length(), number.denominator.bit_length()) > _MAX_BITS:
+        raise _too_long(name)
+    return number
+
+
+def unit_interval(name: str, value: Real) -> Fraction:
+    """An overlap or a probability."""
+    number = exact(name, value)
+    if not 0 <= number <= 1:
+        raise InputError(f"{name} must lie between 0 and 1, such as 0.25; got {shown(value)}")
+    return number
+
+
+def whole(name: str, value: Real, low: int, high: int) -> int:
+    """An integer from `low` to `high`, however it is spelled ('1e4', '16_000')."""
+    number = exact(name, value)
+    if number.denominator != 1 or not low <= number <= high:
+        raise InputError(
+            f"{name} must be a whole number from {low:,} to {high:,}; got {shown(value)}"
+        )
+    return int(number)
+
+
+def significant_digits(value: Real) -> int:
+    return whole("digits", value, 1, MAX_DIGITS)
+
+
+def dilution(name: str, value: Real, limit: int) -> int:
+    """An odd m from 1 to `limit`."""
+    number = dilution_or(name, value, limit)
+    assert isinstance(number, int)
+    return number
+
+
+def dilution_or[Word: str](name: str, value: Real, limit: int, *words: Word) -> int | Word:
+    """An odd m from 1 to `limit`, or one of `words` in any case. '∞' and math.inf mean 'inf'.
+
+    >>> dilution_or("student", "∞", 99, "inf", "hebb")
+    'inf'
+    """
+    spelled = "" if isinstance(value, Rational) else str(value).strip().lower()
+    for word in words:
+        if word == ("inf" if spelled in _INFINITY else spelled):
+            return word
+    if spelled not in _INFINITY and not spelled.isalpha():
+        number = exact(name, value)
+        if number.denominator == 1 and 1 <= number <= limit and number % 2 == 1:
+            return int(number)
+    others = f", or {' or '.join(words)}" if words else ""
+    raise InputError(
+        f"{name} must be an odd number from 1 to {limit:,}{others}; got {shown(value)}"
+    )
+
+
+def shown(value: object) -> str:
+    """`value` as it goes into a one-line message: short, and with no control characters."""
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        # str() refuses integers of more than 4300 digits; Decimal does not.
+        text = str(Decimal(int(value.numerator)))
+        if not isinstance(value, Integral) and value.denominator != 1:
+            text += f"/{Decimal(int(value.denominator))}"
+    else:
+        text = repr(str(value).strip())[1:-1] or "nothing"
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def _from_text(name: str, text: str) -> Fraction:
+    if re.fullmatch(r"\s*[-+−]?\d+,\d+(e[-+−]?\d+)?\s*", text, re.IGNORECASE):
+        raise InputError(
+            f"{name} has a decimal comma or a thousands separator; write numbers like 0.99 "
+            f"or 16000; got {shown(text)}"
+        )
+    try:
+        parts = [Decimal(part) for part in re.sub("[−–]", "-", text).split("/", 1)]
+    except InvalidOperation:
+        raise _not_a_number(name, text) from None
+    if not all(part.is_finite() for part in parts) or 0 in parts[1:]:
+        raise _not_a_number(name, text)
+    if any(max(abs(part.adjusted()), len(part.as_tuple().digits)) > MAX_EXPONENT for part in parts):
+        raise _too_long(name)
+    numerator, *denominator = map(Fraction, parts)
+    return numerator / math.prod(denominator)
+
+
+def _from_binary(
+    name: str, value: object, sign: int, mantissa: int, exponent: int, _bits: int
+) -> Fraction:
+    if not mantissa and exponent:  # mpmath's encoding of NaN and the infinities
+        raise _not_a_number(name, value)
+    if abs(exponent) > _MAX_BITS:
+        raise _too_long(name)
+    return (-1 if sign else 1) * int(mantissa) * Fraction(2) ** int(exponent)
+
+
+def _not_a_number(name: str, value: object) -> InputError:
+    return InputError(
+        f"{name} must be a finite number, written like 3, 0.99, 99/100 or 9.9e-1; "
+        f"got {shown(value)}"
+    )
+
+
+def _too_long(name: str) -> InputError:
+    return InputError(
+        f"{name} is too large, too small or too long; keep within 1e±{MAX_EXPONENT} "
+        f"and {MAX_EXPONENT:,} digits"
+    )
