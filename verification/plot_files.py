@@ -15,6 +15,8 @@ def check_plot_file(path: Path | None) -> None:
         return
     if path.suffix.lower() not in {".png", ".pdf", ".svg"}:
         raise InputError(f"plot must be a .png, .pdf or .svg file; got {shown(path)}")
+    if path.is_dir():
+        raise InputError(f"plot must be a file, but {shown(path)} is a folder")
     require_writable("plot", path.parent)
 
 

@@ -3,9 +3,11 @@
 import csv
 import json
 import os
+import shutil
 import signal
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -61,6 +63,47 @@ def test_somebody_elses_report_is_not_overwritten(twoteachers, tmp_path):
     (tmp_path / "report.md").write_text("my thesis")
     assert "out holds a report.md" in twoteachers("verify eq-12 --out", tmp_path).refusal
     assert contents(tmp_path) == {tmp_path / "report.md": b"my thesis"}
+
+
+@pytest.fixture(scope="module")
+def with_a_figure():
+    return verification.verify(["fig-1"])
+
+
+@pytest.mark.parametrize("name", ["index.html", "report.json", "figures/figure-1.png"])
+@pytest.mark.parametrize("earlier", [None, "eq-12", "fig-1"])
+def test_only_what_we_wrote_is_replaced(with_a_figure, tmp_path, earlier, name):
+    if earlier:
+        audit = with_a_figure if earlier == "fig-1" else verification.verify([earlier])
+        verification.write_report(audit, tmp_path)
+    (tmp_path / "figures").mkdir(exist_ok=True)
+    (tmp_path / name).write_text("my own")
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match="did not write"):
+        verification.write_report(with_a_figure, tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_figures_stay_ours_through_a_run_without_them(with_a_figure, tmp_path):
+    (tmp_path / "notes.txt").write_text("my own")
+    for audit in (with_a_figure, verification.verify(["eq-12"]), with_a_figure):
+        verification.write_report(audit, tmp_path)
+    assert "verify fig-1" in (tmp_path / "report.md").read_text("utf-8")
+    assert (tmp_path / "notes.txt").read_text() == "my own"
+
+
+def test_a_report_of_the_first_release_is_replaced_but_not_a_page_put_there(
+    with_a_figure, tmp_path
+):
+    shutil.copytree(Path(__file__).parents[1] / "data" / "report-format-1", tmp_path / "a")
+    (tmp_path / "a" / "figures").mkdir()
+    (tmp_path / "a" / "figures" / "figure-1.png").write_text("named in the record")
+    shutil.copytree(tmp_path / "a", tmp_path / "b")
+    verification.write_report(with_a_figure, tmp_path / "a")
+    assert (tmp_path / "a" / "figures" / "figure-1.png").read_bytes().startswith(b"\x89PNG")
+    (tmp_path / "b" / "index.html").write_text("my own")
+    with pytest.raises(ValueError, match=r"holds a index\.html"):
+        verification.write_report(with_a_figure, tmp_path / "b")
 
 
 def test_an_unwritable_folder_is_refused_before_the_work(twoteachers, tmp_path):

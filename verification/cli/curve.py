@@ -1,19 +1,19 @@
 """`twoteachers curve`."""
 
+from functools import partial
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 import numeric
 from verification.cli.lists import limit_rows, members
-from verification.cli.lookups import Row, computed, requested
+from verification.cli.lookups import Row, present, requested
 from verification.cli.options import Format, FormatOption, PlotOption, Student, Teacher
-from verification.cli.output import show
 from verification.cli.plotting import line_plot
-from verification.plot_files import check_plot_file, save_plot
 
 
 def curve(
+    context: Context,
     teacher: Teacher,
     student: Student,
     alpha: Annotated[str, Option(metavar="LIST", help="Examples per weight.")],
@@ -26,7 +26,6 @@ def curve(
     Example:
       twoteachers curve --teacher 1 --student 9 --alpha 1,4,16
     """
-    check_plot_file(plot)
     times = members("alpha", alpha)
     pairs = requested(teacher=teacher, student=student)
     limit_rows("teacher × student × alpha", len(pairs) * len(times))
@@ -36,7 +35,5 @@ def curve(
         lines = zip(*(column.tolist() for column in columns.values()), strict=True)
         return [dict(zip(columns, line, strict=True)) for line in lines]
 
-    rows = computed(lookup, pairs)
-    show(rows, format, {"teacher": teacher, "student": student, "alpha": alpha})
-    if plot:
-        save_plot(line_plot(rows, "alpha", "error", by=["teacher", "student"], log=True), plot)
+    plotted = partial(line_plot, x="alpha", y="error", by=["teacher", "student"], log=True)
+    present(lookup, pairs, context.params, plotted=plotted)

@@ -1,20 +1,25 @@
 """Turning a function and lists of its arguments into printed rows."""
 
+import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from symbolic.inputs.arguments import dilution_or, exact
-from symbolic.inputs.errors import InputError
+from symbolic.inputs.errors import AccuracyError, InputError
 from verification.cli.lists import combinations, members, spelled
 from verification.cli.options import Format
 from verification.cli.output import show
 from verification.cli.plotting import line_plot
-from verification.cli.progress import progress
+from verification.cli.progress import PATIENCE, progress
 from verification.exhibits import Plot
 from verification.plot_files import check_plot_file, save_plot
 
 Row = dict[str, Any]
+type Lookup = Callable[..., Sequence[Row]]
 
 _DILUTIONS = {"m", "m1", "m2", "teacher", "student"}
 _COUNTS = {"n", "size", "flips"}
@@ -31,33 +36,81 @@ def requested(**lists: str | None) -> list[Row]:
     )
 
 
-def computed(lookup: Callable[..., Sequence[Row]], requests: Sequence[Row]) -> list[Row]:
-    """The rows that `lookup` gives for each request, each headed by its inputs."""
-    answers = []
-    with progress("computing", len(requests)) as advance:
-        # Last first: a range that runs past a limit is then refused before any work is done.
-        for request in reversed(requests):
-            rows = lookup(**request)
-            inputs = {name: _tidied(name, text) for name, text in request.items()}
-            answers.append([inputs | row for row in rows])
-            advance(1)
-    return [row for rows in reversed(answers) for row in rows]
-
-
 def present(
-    lookup: Callable[..., Sequence[Row]],
+    lookup: Lookup,
     requests: Sequence[Row],
     arguments: Mapping[str, Any],
     *,
-    plotted: str = "value",
+    plotted: str | Callable[[Sequence[Row]], Plot] = "value",
 ) -> None:
-    """Compute and print; `arguments` are the command's own, with its format and plot."""
-    plot: Path | None = arguments["plot"] and Path(arguments["plot"])
-    check_plot_file(plot)
-    rows = computed(lookup, requests)
-    if plot:
-        save_plot(_against_the_most_varied(rows, [*requests[0], "n"], plotted), plot)
-    show(rows, Format(arguments["format"]), arguments)
+    """Compute, print and draw. The rows already computed are printed whatever goes wrong.
+
+    `arguments` are the command's own, with its format and plot. `plotted` is the column to draw,
+    or a function that makes the plot from the rows.
+    """
+    path: Path | None = arguments["plot"] and Path(arguments["plot"])
+    check_plot_file(path)
+    answers: dict[int, list[Row]] = {}
+    began = time.monotonic()
+
+    def rows() -> list[Row]:
+        return [*answers[index] for index in sorted(answers)]
+
+    def print_rows() -> None:
+        complete = len(answers) == len(requests)
+        show(rows(), Format(arguments["format"]), arguments, complete=complete)
+        if not complete:
+            print(f"twoteachers: {len(answers)} of {len(requests)} lookups done", file=sys.stderr)
+
+    try:
+        _compute(lookup, requests, answers)
+        if isinstance(plotted, str):
+            plotted = partial(_against_the_most_varied, inputs=[*requests[0], "n"], plotted=plotted)
+        plot = path and plotted(rows())
+    except BaseException as failure:
+        # Bad input that is found at once has cost nothing, and gets its one line alone.
+        is_quick_refusal = isinstance(failure, InputError) and time.monotonic() - began < PATIENCE
+        if isinstance(failure, KeyboardInterrupt) or (answers and not is_quick_refusal):
+            print_rows()
+        raise
+    print_rows()
+    if path and plot:
+        save_plot(plot, path)
+
+
+def _compute(lookup: Lookup, requests: Sequence[Row], answers: dict[int, list[Row]]) -> None:
+    """Fill `answers` with the rows of each request, by its index, each headed by its inputs."""
+    inaccurate: list[AccuracyError] = []
+    with progress("computing", len(requests)) as advance:
+        for index in _riskiest_first(requests):
+            request = requests[index]
+            try:
+                rows = lookup(**request)
+            except AccuracyError as failure:  # the other rows may well succeed
+                inaccurate.append(failure)
+            else:
+                inputs = {name: _tidied(name, text) for name, text in request.items()}
+                answers[index] = [inputs | row for row in rows]
+            advance(1)
+    if inaccurate:
+        raise inaccurate[0]
+
+
+def _riskiest_first(requests: Sequence[Row]) -> list[int]:
+    """The largest request, the last, then the rest: a range past a limit is refused at once."""
+    indices = range(len(requests))
+    if len(requests) == 1:
+        return [0]
+    size = cache(_size)
+    largest = max(indices, key=lambda index: [*map(size, requests[index].values())])
+    return list(dict.fromkeys([largest, indices[-1], *indices]))
+
+
+def _size(text: str) -> Fraction:
+    try:
+        return abs(exact("", text))
+    except InputError:  # a word, such as 'hebb'
+        return Fraction(0)
 
 
 def _against_the_most_varied(rows: Sequence[Row], inputs: Sequence[str], plotted: str) -> Plot:

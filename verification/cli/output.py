@@ -9,7 +9,9 @@ import math
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any
+lazy import shlex
 
 lazy from pylatexenc.latexencode import unicode_to_latex
 
@@ -19,16 +21,30 @@ lazy from symbolic.outputs.provenance import provenance
 
 Rows = Sequence[Mapping[str, Any]]
 
+command_line = ContextVar[Sequence[str]]("command_line", default=())
+"""The words of the command that is running, as typed."""
 
-def show(rows: Rows, format: Format, arguments: Mapping[str, Any], seed: int | None = None) -> None:
-    """Write `rows` to standard output; JSON also records `arguments` and `seed`."""
+
+def show(
+    rows: Rows,
+    format: Format,
+    arguments: Mapping[str, Any],
+    seed: int | None = None,
+    *,
+    complete: bool = True,
+) -> None:
+    """Write `rows` to standard output. JSON also says what made them, and if some are missing."""
     headings = exhibits.headings(rows)
     cells = [[_missing_as_none(row.get(key)) for key in headings] for row in rows]
     match format:
         case Format.JSON:
             listed = [dict(zip(headings, line, strict=True)) for line in cells]
-            document = {"rows": listed, "provenance": provenance(arguments, seed)}
+            made_by = provenance(arguments, seed)
+            made_by["command"] = shlex.join(["twoteachers", *command_line.get()])
+            document = {"rows": listed, "complete": complete, "provenance": made_by}
             print(json.dumps(document, indent=2, default=str))
+        case _ if not rows:
+            pass
         case Format.CSV:
             writer = csv.writer(sys.stdout, lineterminator="\n")
             writer.writerows([headings, *([_text(cell, "") for cell in line] for line in cells)])

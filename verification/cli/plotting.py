@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+lazy from gmpy2 import mpq
 lazy from matplotlib.figure import Figure
 
 from verification.cli.output import Rows
@@ -38,8 +39,6 @@ def line_plot(
 
 def _number(cell: Any) -> float:
     """Words such as 'hebb', and numbers beyond float64, have no place on an axis."""
-    from gmpy2 import mpq
-
     try:
         number = float(mpq(cell) if "/" in str(cell) else cell)
     except ValueError, OverflowError:

@@ -33,8 +33,10 @@ def verify(
     wanted = " ".join(ids or []).replace(",", " ").split()
     with progress("verify", len(verification.catalogue.claims(wanted))) as advance:
         audit = verification.verify(wanted, full=full, seed=seed, progress=advance)
+    try:
         front_page = verification.write_report(audit, out)
-    terminal.summarise(audit)
+    finally:  # the verdicts are worth having even if the report cannot be written
+        terminal.summarise(audit)
     print(f"Report: {front_page}")
     raise Exit(0 if audit.passed else 1)
 

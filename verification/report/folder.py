@@ -1,7 +1,10 @@
 """The files that `verify` writes."""
 
+import hashlib
 import json
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -22,30 +25,59 @@ _RECORD = "report.json"
 def write_report(audit: Audit, out: str | os.PathLike[str] = "report") -> Path:
     """Write the report under `out` and return its front page. An earlier report is replaced."""
     folder = Path(out)
-    check_report_folder(folder)
-    files = {_RECORD: json.dumps(_record(audit), indent=2, ensure_ascii=False).encode()}
-    files |= {name: pages.page(name, audit).encode() for name in _PAGES}
+    files = {name: pages.page(name, audit).encode() for name in _PAGES}
     for name, picture in pages.pictures(audit).items():
         files |= {f"figures/{name}.{suffix}": data for suffix, data in picture.files.items()}
-    write_together("out", folder, files)
+    check_report_folder(folder, files)
+    # Figures that an earlier run left here stay ours, so that a later run may replace them.
+    ours = _written_earlier(folder) | {name: _digest(data) for name, data in files.items()}
+    record = json.dumps(_record(audit) | {"files": ours}, indent=2, ensure_ascii=False)
+    write_together("out", folder, {_RECORD: record.encode()} | files)
     return folder / _PAGES[0]
 
 
-def check_report_folder(folder: Path) -> None:
-    """Refuse a folder that we cannot write to, or whose files of our names are somebody else's."""
+def check_report_folder(folder: Path, names: Iterable[str] = _PAGES) -> None:
+    """Refuse a folder that we cannot write to, or where `names` would replace somebody's work."""
     require_writable("out", folder)
-    taken = [name for name in (*_PAGES, _RECORD) if (folder / name).exists()]
-    if taken and not _is_our_record(folder / _RECORD):
-        raise InputError(
-            f"out holds a {taken[0]} that twoteachers did not write; choose another folder"
-        )
+    ours = _written_earlier(folder).keys() | ({_RECORD} if _earlier_record(folder) else set())
+    for name in (*names, _RECORD):
+        if os.path.lexists(folder / name) and name not in ours:
+            raise InputError(
+                f"out holds a {name} that twoteachers did not write, or that was edited since; "
+                "move it, or choose another folder"
+            )
 
 
-def _is_our_record(path: Path) -> bool:
-    try:
-        return {"format", "provenance", "claims"} <= set(json.loads(path.read_bytes()))
-    except OSError, ValueError, TypeError:
-        return False
+def _written_earlier(folder: Path) -> dict[str, str]:
+    """The files in `folder` that are still as an earlier run wrote them, with their digests."""
+    record = _earlier_record(folder)
+    if "files" in record:
+        listed = record["files"].items()
+        return {name: digest for name, digest in listed if _digest(_read(folder / name)) == digest}
+    # Release 0.1.0 recorded no digests. Its pages name it, and its record names its figures.
+    names = [name for name in _PAGES if record and b"twoteachers 0.1.0, " in _read(folder / name)]
+    figures = [*claim["figures"] for claim in record.get("claims", [])]
+    names += [f"figures/{name}.{suffix}" for name in figures for suffix in ("png", "pdf", "csv")]
+    return {name: _digest(_read(folder / name)) for name in names}
+
+
+def _earlier_record(folder: Path) -> dict[str, Any]:
+    """The folder's report.json if it is one of ours, and otherwise nothing."""
+    with suppress(ValueError):
+        match json.loads(_read(folder / _RECORD)):
+            case {"format": int(), "provenance": {"libraries": _}, "claims": list()} as record:
+                return dict(record)
+    return {}
+
+
+def _read(path: Path) -> bytes:
+    with suppress(OSError):
+        return path.read_bytes()
+    return b""
+
+
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()
 
 
 def _record(audit: Audit) -> dict[str, Any]:

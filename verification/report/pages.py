@@ -81,6 +81,7 @@ def _templates() -> jinja2.Environment:
     templates.filters |= {
         "html": markup.html,
         "markdown": markup.markdown,
+        "markdown_literal": markup.markdown_literal,
         "remedy": remedy,
         "base64": lambda contents: base64.b64encode(contents).decode(),
     }

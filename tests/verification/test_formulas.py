@@ -1,0 +1,61 @@
+"""Every formula keeps its meaning in every output format."""
+
+import re
+
+import pytest
+from math_core import LatexError
+
+from verification.report import formulas, markup
+
+
+def texts(value):
+    """Every string in a part of report.json."""
+    match value:
+        case str():
+            return [value]
+        case dict():
+            return texts([*value, *value.values()])
+        case list():
+            return [*texts(member) for member in value]
+    return []
+
+
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"m \ne 1 \pmod 4", "m ≠ 1 (mod 4)"),
+        (r"\frac{1}{2m} + \frac{a}{b} c", "1/(2m) + a/b c"),
+        (r"\frac{\frac{a}{b}}{c}", "(a/b)/c"),
+        (r"\sqrt{m}\phi - \sqrt{1-R^2}", "√m ϕ − √(1 − R^2)"),
+        (r"\sum_{k=0}^n \binom{n}{k} x_k y", "∑_{k=0}^n (n choose k)x_k y"),
+        (r"\operatorname{sgn}(\hat m) \sin x", "sgn(m̂) sin x"),
+        (r"\begin{pmatrix}1&R\\R&1\end{pmatrix}", "(1, R; R, 1)"),
+    ],
+)
+def test_plain_text(tex, text):
+    assert formulas.text(tex) == text
+
+
+@pytest.mark.parametrize("convert", [markup.plain, markup.html, markup.markdown])
+def test_an_unknown_macro_is_an_error(convert):
+    with pytest.raises(LatexError):
+        convert(r"$a \nonsense b$")
+
+
+def test_github_gets_no_macro_that_it_refuses():
+    assert markup.markdown(r"$\operatorname{sgn} x$") == r"$`\mathop{\mathrm{sgn}} x`$"
+    with pytest.raises(ValueError, match="phantom"):
+        markup.markdown(r"$\phantom{x}$")
+
+
+@pytest.mark.xdist_group("report")
+def test_every_formula_of_the_report_in_every_format(recorded):
+    mathematical = [text for text in texts(recorded) if "$" in text]
+    assert len(mathematical) > 500
+    for text in mathematical:
+        assert not set("$\\") & set(markup.plain(text) + markup.html(text)), text
+        assert "operatorname" not in markup.markdown(text)
+        for tex in re.findall(r"\$+([^$]+)\$+", text):
+            symbols = {*"".join(formulas.parsed(tex).itertext())}
+            visible = {symbol for symbol in symbols if symbol.isalnum() or symbol in "≠≤≥±−+=<>"}
+            assert visible - set("ˆˉ") <= set(formulas.text(tex)), tex
