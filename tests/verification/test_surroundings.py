@@ -70,7 +70,8 @@ def test_a_row_that_cannot_reach_its_accuracy_costs_no_other(twoteachers, fail_a
     fail_at("upsilon", AccuracyError("too hard"), m="3")
     reply = twoteachers(UPSILON + "json")
     assert [row["m"] for row in json.loads(reply.out)["rows"]] == [1, 5, 7, 9]
-    assert (reply.status, reply.err.splitlines()[-1]) == (1, "twoteachers: too hard")
+    assert reply.status == 1
+    assert "twoteachers: too hard (m 3, overlap 0.9, phi 1)" in reply.err
 
 
 def test_bad_input_that_is_found_late_keeps_the_rows(twoteachers, fail_at, monkeypatch):

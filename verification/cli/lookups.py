@@ -80,20 +80,21 @@ def present(
 
 def _compute(lookup: Lookup, requests: Sequence[Row], answers: dict[int, list[Row]]) -> None:
     """Fill `answers` with the rows of each request, by its index, each headed by its inputs."""
-    inaccurate: list[AccuracyError] = []
+    inaccurate: list[str] = []
     with progress("computing", len(requests)) as advance:
         for index in _riskiest_first(requests):
             request = requests[index]
             try:
                 rows = lookup(**request)
             except AccuracyError as failure:  # the other rows may well succeed
-                inaccurate.append(failure)
+                place = ", ".join(f"{name} {text}" for name, text in request.items())
+                inaccurate.append(f"{failure} ({place})" if len(requests) > 1 else str(failure))
             else:
                 inputs = {name: _tidied(name, text) for name, text in request.items()}
                 answers[index] = [inputs | row for row in rows]
             advance(1)
     if inaccurate:
-        raise inaccurate[0]
+        raise AccuracyError(inaccurate[0])
 
 
 def _riskiest_first(requests: Sequence[Row]) -> list[int]:
