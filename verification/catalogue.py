@@ -1,9 +1,10 @@
-"""Every claim, in the paper's order."""
+"""Every claim, in the paper's order: by section, by the name of its module, by its place there."""
 
 import difflib
 import importlib
 import pkgutil
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 import verification.claims
@@ -14,20 +15,21 @@ from verification.claim import Claim, Section
 
 def claims_of(module: str) -> list[Claim]:
     members = vars(importlib.import_module(module)).values()
-    return [member for member in members if isinstance(member, Claim)]
+    return [replace(each, section=_section(module)) for each in members if isinstance(each, Claim)]
 
 
 @cache
 def modules() -> dict[str, list[Claim]]:
     """The claims by module. Those of one module run in one process, and so share its caches."""
     found = pkgutil.walk_packages(verification.claims.__path__, "verification.claims.")
-    return {module.name: claims for module in found if (claims := claims_of(module.name))}
+    names = sorted(module.name for module in found)
+    names.sort(key=lambda name: list(Section).index(_section(name)))
+    return {name: claims for name in names if (claims := claims_of(name))}
 
 
 def claims(ids: Iterable[str] = ()) -> list[Claim]:
     """The claims with these ids, or all of them."""
-    everything = [claim for claims in modules().values() for claim in claims]
-    everything.sort(key=lambda claim: (list(Section).index(claim.section), claim.position))
+    everything = [*claims for claims in modules().values()]
     known = [claim.id for claim in everything]
     wanted = [text.strip().lower() for text in ids]
     for text in wanted:
@@ -39,3 +41,9 @@ def claims(ids: Iterable[str] = ()) -> list[Claim]:
                 f"id {shown(text)} is unknown; {guesses}`twoteachers explain` lists the ids"
             )
     return [claim for claim in everything if claim.id in wanted or not wanted]
+
+
+def _section(module: str) -> Section:
+    """The section that a module's folder is named for. Any other claim is one of our own."""
+    folder = module.split(".")[2]
+    return Section.__members__.get(folder.upper(), Section.BEYOND)

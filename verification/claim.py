@@ -37,7 +37,7 @@ class Evidence(StrEnum):
 
 
 class Section(StrEnum):
-    """The parts of the report, in order."""
+    """The parts of the report, in order. Each has the folder of its name in `claims/`."""
 
     INTRODUCTION = "I. Introduction"
     ANALYSIS = "II. Analytical results"
@@ -63,6 +63,24 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Preset[T]:
+    """A range or a sample size that `verify --full` widens. `preset[settings]` picks the value.
+
+    >>> f"{Preset(60, 2000)} runs"
+    '60 (2,000 with `--full`) runs'
+    """
+
+    quick: T
+    full: T
+
+    def __getitem__(self, settings: Settings) -> T:
+        return self.full if settings.full else self.quick
+
+    def __str__(self) -> str:
+        return f"{self.quick:,} ({self.full:,} with `--full`)"
+
+
+@dataclass(frozen=True)
 class Outcome:
     agrees: bool
     detail: str
@@ -72,7 +90,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Correction:
-    """What to write instead. It earns its verdict if the check rejects print and accepts this."""
+    """What to write instead. Its verdict applies if the check accepts only this version."""
 
     verdict: Verdict
     """MISPRINT for a slip, FALSE for a statement that has to be replaced."""
@@ -97,14 +115,13 @@ class Claim:
     id: str
     title: str
     """A few words, with no LaTeX."""
-    section: Section
-    position: float
-    """The number of its equation; between two equations, a fraction (14.5). Sorts a section."""
+    section: Section = Section.BEYOND
+    """The catalogue sets it, from the folder of the claim's module."""
     statement: str
     """What the paper says, in our words, with its formula as printed."""
-    verdict: Verdict
-    """On record. The run passes if it computes the same one."""
-    evidence: Evidence
+    verdict: Verdict = Verdict.HOLDS
+    """The verdict on record, which a run has to reproduce. A correction or a caveat sets it."""
+    evidence: Evidence = Evidence.NUMERICAL
     scope: str
     """The independent route, the range and the tolerance (or the test and its false-alarm rate)."""
     check: Callable[[Any, Settings], Outcome]
@@ -124,6 +141,10 @@ class Claim:
     headline: str = ""
     """For the few findings that matter most: a sentence for the report's first screen."""
     exhibits: Callable[[Settings], Iterable[Table | Plot]] | None = None
+
+    def __post_init__(self) -> None:
+        if amendment := self.correction or self.caveat:
+            object.__setattr__(self, "verdict", amendment.verdict)
 
 
 def claim(**fields: Any) -> Callable[[Callable[[Any, Settings], Outcome]], Claim]:

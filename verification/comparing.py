@@ -8,11 +8,14 @@ from itertools import product
 from typing import Any
 
 import mpmath
+from scipy.special import stdtrit
 
+from symbolic.inputs.arguments import exact
 from symbolic.proof import Proof
 from verification.claim import Outcome
 
-Point = Mapping[str, Any]
+type Formula = Callable[..., Any]
+type Point = Mapping[str, Any]
 
 _WIDE = mpmath.MPContext()
 """Finer than any tolerance, and with no underflow: two tiny values do not agree by being 0."""
@@ -25,8 +28,8 @@ def grid(**axes: Iterable[Any]) -> list[Point]:
 
 
 def equal(
-    candidate: Callable[..., Any],
-    reference: Callable[..., Any],
+    candidate: Formula,
+    reference: Formula,
     points: Iterable[Point],
     *,
     of: str = "",
@@ -46,9 +49,19 @@ def equal(
     return Outcome(True, f"{_agrees(len(points), of, by)}, exactly{example}.")
 
 
+def equal_to_each(formula: Formula, routes: Iterable[Formula], points: list[Point]) -> Outcome:
+    """Exact agreement with every route, whichever type of rational number each one returns."""
+
+    def as_fraction(function: Formula) -> Formula:
+        return lambda **point: exact("value", function(**point))
+
+    outcomes = [equal(as_fraction(formula), as_fraction(route), points) for route in routes]
+    return next((outcome for outcome in outcomes if not outcome.agrees), outcomes[0])
+
+
 def classified(
-    candidate: Callable[..., Any],
-    reference: Callable[..., Any],
+    candidate: Formula,
+    reference: Formula,
     points: Iterable[Point],
     *,
     yes: str,
@@ -68,8 +81,8 @@ def classified(
 
 
 def close(
-    candidate: Callable[..., Any],
-    reference: Callable[..., Any],
+    candidate: Formula,
+    reference: Formula,
     points: Iterable[Point],
     *,
     relative: float = 0.0,
@@ -99,6 +112,14 @@ def close(
         size = _short(gap, 2) if absolute else f"a relative {_short(gap / abs(true), 2)}"
         worst = f"; the worst is off by {size}, at {_where(point)}"
     return Outcome(True, f"{_agrees(len(measured), of, by)}{worst}.")
+
+
+def t_quantile(runs: int, false_alarm: float, *, tests: int = 1) -> float:
+    """How many standard errors a mean of `runs` may stray to either side, by Student's t.
+
+    The `false_alarm` rate is shared equally among the `tests` (Bonferroni).
+    """
+    return float(-stdtrit(runs - 1, false_alarm / (2 * tests)))
 
 
 def proved(proof: Proof, *, of: str = "") -> Outcome:

@@ -19,8 +19,8 @@ from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER, read_dilution
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real, exact, shown, whole
 from symbolic.inputs.errors import InputError
-from verification import plot_files
 from verification.exhibits import Plot, Row
+from verification.figures import plot_files
 
 FALSE_ALARM = 1e-4
 CHECKPOINTS = 6

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 lazy from matplotlib.figure import Figure
 
@@ -36,6 +37,12 @@ class Plot:
     """Draws on an empty figure, which has the house style and constrained layout."""
     height: float = 4.2
     """In inches; the width is fixed."""
+
+
+def rows_of(columns: Mapping[str, Any]) -> list[Row]:
+    """One row for each index of some equally long numpy arrays."""
+    lines = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [dict(zip(columns, line, strict=True)) for line in lines]
 
 
 def headings(rows: Sequence[Row]) -> list[str]:

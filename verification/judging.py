@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass, field
 
 from symbolic.proof import Proof
-from verification import drawing
 from verification.claim import Claim, Evidence, Outcome, Settings, Verdict
 from verification.exhibits import Plot, Table
+from verification.figures import drawing
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def judge(claim: Claim, settings: Settings, *, exhibits: bool = True) -> Finding
     began = time.perf_counter()
     try:
         verdict = _verdict(claim, settings, finding)
-        _require_teeth(claim, settings, finding)
+        _require_rigour(claim, settings, finding)
         if exhibits and claim.exhibits:
             finding.exhibits = [_shown(exhibit) for exhibit in claim.exhibits(settings)]
         finding.verdict = verdict
@@ -83,7 +83,7 @@ def _verdict(claim: Claim, settings: Settings, finding: Finding) -> Verdict:
     return Verdict.DEFINITION if claim.verdict == Verdict.DEFINITION else Verdict.HOLDS
 
 
-def _require_teeth(claim: Claim, settings: Settings, finding: Finding) -> None:
+def _require_rigour(claim: Claim, settings: Settings, finding: Finding) -> None:
     """Refuse a verdict from a check that cannot fail, or from a proof that is not there."""
     if not claim.wrong:
         raise _Undecided("No wrong variant shows that the check can fail.")

@@ -95,10 +95,16 @@ def test_a_command_answers_or_refuses(twoteachers, command, data):
 
 
 @pytest.mark.parametrize("command", ["verify", "explain"])
-@given(id=noise.filter(lambda text: text.replace(",", "").strip()), seed=awkward)
-def test_unknown_ids_are_refused(twoteachers, command, id, seed):
+@given(id=noise.filter(lambda text: text.replace(",", "").strip()))
+def test_unknown_ids_are_refused(twoteachers, command, id):
     cap_the_next_input()
-    assert twoteachers(command, f"--seed={seed}", "--", f"{id}?").refusal.startswith("twoteachers")
+    assert " is unknown; " in twoteachers(command, "--", f"{id}?").refusal
+
+
+@pytest.mark.parametrize("command", ["verify", "explain"])
+@pytest.mark.parametrize("seed", ["", "-1", "1.5", "nan", "1e9999", "<b>"])
+def test_a_bad_seed_is_refused(twoteachers, command, seed):
+    assert "seed" in twoteachers(f"{command} eq-33", f"--seed={seed}").refusal
 
 
 @given(st.text("0123456789.,:e-/ ") | awkward | st.text(), st.booleans())

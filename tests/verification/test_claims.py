@@ -2,12 +2,14 @@
 
 import graphlib
 import re
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 
 import verification
 from verification import Evidence, Verdict, catalogue
+from verification.claim import Section
 from verification.report import markup
 
 CLAIMS = catalogue.claims()
@@ -32,6 +34,13 @@ def test_every_equation_and_figure_has_a_claim():
     assert expected - set(IDS) == set()
 
 
+def test_the_claims_come_in_the_order_of_the_paper():
+    numbers = [int(id.split("-")[1]) for id in IDS if id.startswith("eq-")]
+    assert numbers == sorted(numbers)
+    sections = [section for section, _ in groupby(claim.section for claim in CLAIMS)]
+    assert sections == list(Section)
+
+
 def test_the_statements_for_every_odd_m_are_proved():
     proved = {claim.id for claim in CLAIMS if claim.evidence == Evidence.PROVED}
     wanted = {"eq-9", "eq-14", "eq-33", "concavity", "ordering", "sensitivity-limit", "hebb"}
@@ -54,7 +63,8 @@ def test_an_error_comes_with_its_remedy_and_consequence(claim):
     if claim.verdict in (Verdict.HOLDS, Verdict.DEFINITION):
         assert amendment is None
     else:
-        assert (amendment.verdict, bool(claim.consequence)) == (claim.verdict, True)
+        assert claim.consequence
+        assert (amendment is claim.correction) == (claim.verdict in ("misprint", "false"))
         assert "\\" not in markup.plain(claim.statement + amendment.text)
 
 

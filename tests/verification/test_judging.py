@@ -1,4 +1,4 @@
-"""The verdict follows from what the check accepts, and a check without teeth earns none."""
+"""The verdict follows from what the check accepts, and a check that cannot fail earns none."""
 
 import math
 from dataclasses import replace
@@ -7,16 +7,14 @@ import mpmath
 import pytest
 
 from symbolic.proof import Proof, Step
-from verification.claim import Caveat, Claim, Correction, Evidence, Outcome, Section, Settings
+from verification.claim import Caveat, Claim, Correction, Evidence, Outcome, Settings
 from verification.claim import Verdict as V
-from verification.comparing import classified, close, equal, grid, proved
+from verification.comparing import classified, close, equal, grid, proved, t_quantile
 from verification.judging import judge
 
 GAUSS = Claim(
     id="gauss",
     title="A sum",
-    section=Section.INTRODUCTION,
-    position=1,
     statement="The sum of $1$ to $n$.",
     verdict=V.HOLDS,
     evidence=Evidence.EXACT,
@@ -36,19 +34,18 @@ def judged(**changes):
 
 
 @pytest.mark.parametrize(
-    ("changes", "verdict"),
+    ("changes", "verdict", "passed"),
     [
-        ({}, V.HOLDS),
-        ({"verdict": V.FALSE, "correction": Correction(V.FALSE, "", square)}, V.HOLDS),
-        ({"printed": square, "correction": Correction(V.MISPRINT, "", GAUSS.printed)}, V.MISPRINT),
-        ({"caveat": Caveat(V.GAP, "", lambda _: Outcome(True, ""))}, V.GAP),
-        ({"verdict": V.GAP, "caveat": Caveat(V.GAP, "", lambda _: Outcome(False, ""))}, V.HOLDS),
+        ({}, V.HOLDS, True),
+        ({"correction": Correction(V.FALSE, "", square)}, V.HOLDS, False),
+        ({"printed": square, "correction": Correction(V.FALSE, "", GAUSS.printed)}, V.FALSE, True),
+        ({"caveat": Caveat(V.GAP, "", lambda _: Outcome(True, ""))}, V.GAP, True),
+        ({"caveat": Caveat(V.GAP, "", lambda _: Outcome(False, ""))}, V.HOLDS, False),
     ],
 )
-def test_the_verdict_is_computed_and_compared_with_the_record(changes, verdict):
+def test_the_verdict_is_computed_and_compared_with_the_record(changes, verdict, passed):
     finding = judged(**changes)
-    assert finding.verdict == verdict
-    assert finding.passed == (verdict == changes.get("verdict", V.HOLDS))
+    assert (finding.verdict, finding.passed) == (verdict, passed)
 
 
 @pytest.mark.parametrize(
@@ -104,3 +101,8 @@ def test_predicates_are_compared_in_words():
     outcome = classified(lambda n: n > 0, lambda n: n % 2, grid(n=range(3)), **words)
     assert outcome == Outcome(False, "At n = 2 it says that it is odd; by division, it is even.")
     assert classified(lambda n: n > 0, lambda n: n % 2, grid(n=range(2)), **words).agrees
+
+
+def test_the_t_quantile_is_that_of_the_tables():
+    assert t_quantile(11, 0.05) == pytest.approx(2.228, abs=1e-3)
+    assert t_quantile(11, 0.05, tests=5) == pytest.approx(3.169, abs=1e-3)

@@ -64,6 +64,7 @@ def test_the_table_fits_a_terminal_and_says_what_has_not_converged(output):
 
 def test_an_error_below_float64_is_not_shown_only_as_zero(output):
     assert "log10_error" in output(student="1", size="5", examples="20000")
+    assert "log10_error" not in output()
 
 
 def test_the_adaptive_student_adds_recovered(output):

@@ -1,1 +1,1 @@
-"""The claims. Every `Claim` at the top level of a module in this package is in the report."""
+"""The claims: a folder for each section of the report. `docs/adding-a-claim.md` tells more."""

@@ -16,7 +16,7 @@ from verification.cli.output import show
 from verification.cli.plotting import line_plot
 from verification.cli.progress import PATIENCE, progress
 from verification.exhibits import Plot
-from verification.plot_files import check_plot_file, save_plot
+from verification.figures.plot_files import check_plot_file, save_plot
 
 Row = dict[str, Any]
 type Lookup = Callable[..., Sequence[Row]]

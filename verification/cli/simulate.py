@@ -19,7 +19,7 @@ from verification.cli.output import show
 from verification.cli.plotting import MAX_LEGEND
 from verification.cli.progress import progress
 from verification.exhibits import Plot
-from verification.plot_files import check_plot_file, save_plot
+from verification.figures.plot_files import check_plot_file, save_plot
 lazy from simulation.statistics.summaries import target_level
 
 Row = dict[str, Any]

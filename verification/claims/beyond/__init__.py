@@ -1,1 +1,1 @@
-"""Results that are not the paper's: outside checks of both engines, and the adaptive student."""
+"""Results that are not the paper's. A new module here joins the report by itself."""

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 lazy from matplotlib.figure import Figure
 
 import simulation
-from verification.claim import Evidence, Outcome, Section, Settings, Verdict, claim
+from verification.claim import Evidence, Outcome, Preset, Settings, claim
 from verification.exhibits import Plot, Row, Table
 
 Counts = NDArray[np.int64]
 
 SIZE = 200
+SIZES, RUNS, CHECKPOINTS = Preset([SIZE], [SIZE, 500]), Preset(60, 200), Preset(16, 40)
 BUDGETS = {1: 120, 3: 150, 5: 210, 9: 320, 15: 520}
 SHARE = 0.95
 LARGE_SIZE, LARGE_TEACHERS = 5001, (1, 3, 5, 9, 15, 25, 51)
@@ -36,8 +37,8 @@ def _counts(teacher: int, size: int, steps: int) -> Counts:
 def _adaptive(
     teacher: int, size: int, settings: Settings
 ) -> tuple[Counts, simulation.AdaptiveRuns]:
-    runs = 20 if size == LARGE_SIZE else 200 if settings.full else 60
-    counts = _counts(teacher, size, 40 if settings.full else 16)
+    runs = 20 if size == LARGE_SIZE else RUNS[settings]
+    counts = _counts(teacher, size, CHECKPOINTS[settings])
     seed = settings.seed_for("adaptive")
     return counts, simulation.learn_adaptive(teacher, size, counts, range(runs), seed)
 
@@ -62,8 +63,11 @@ def _median_cost(teacher: int, student: str, settings: Settings) -> float:
 
 
 def _cases(settings: Settings) -> list[tuple[int, int]]:
-    sizes = (SIZE, 500) if settings.full else (SIZE,)
-    return [(teacher, size) for size in sizes for teacher in BUDGETS]
+    return [(teacher, size) for size in SIZES[settings] for teacher in BUDGETS]
+
+
+def _whole(examples: float) -> int | str:
+    return int(examples) if math.isfinite(examples) else "not reached"
 
 
 def _against_the_bound(settings: Settings) -> Iterator[Table]:
@@ -86,33 +90,26 @@ def _against_the_bound(settings: Settings) -> Iterator[Table]:
     )
 
 
-def _whole(examples: float) -> int | str:
-    return int(examples) if math.isfinite(examples) else "not reached"
-
-
 @claim(
     id="adaptive-recovery",
     title="A student can find the dilution, and the teacher, from examples alone",
-    section=Section.BEYOND,
-    position=10,
     statement=(
         "Not a claim of the paper, but an answer to its closing question. Our adaptive student is "
         r"told neither $\mathbf{B}$, $R$ nor $m_B$, costs $O(N)$ per example and stores none. In "
         r"95% of runs its weights are exactly along $\mathbf{B}$ after 120, 150, 210, 320 and 520 "
         "examples, for $m_B=1,3,5,9,15$."
     ),
-    assumptions="The teacher's support and signs are drawn at random, and the labels are exact.",
-    verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
+    assumptions="The teacher's support and signs are drawn at random, and the labels are exact.",
     scope=(
         "The observed share of 60 runs for each teacher at $N=200$ (200 runs, and $N=500$ too, "
         "with `--full`). A student that fails in fewer than 0.2% of runs raises a false alarm with "
         "probability below $10^{-4}$."
     ),
-    printed=BUDGETS,
-    wrong={"a third of those examples suffice": {m: n // 3 for m, n in BUDGETS.items()}},
     implemented_by="simulation.AdaptiveStudent",
     exhibits=_against_the_bound,
+    printed=BUDGETS,
+    wrong={"a third of those examples suffice": {m: n // 3 for m, n in BUDGETS.items()}},
 )
 def recovery(budgets: dict[int, int], settings: Settings) -> Outcome:
     shares = {}
@@ -166,8 +163,6 @@ def _race(settings: Settings) -> Iterator[Table | Plot]:
 @claim(
     id="adaptive-against-rules",
     title="The adaptive student needs far fewer examples than the paper's rules",
-    section=Section.BEYOND,
-    position=11,
     statement=(
         "The adaptive student reaches an error of $10^{-3}$ with under a fifth of the examples "
         "that the matched rule (6) needs, although that rule is told $m_B$ and $R$; Hebb's rule "
@@ -178,21 +173,20 @@ def _race(settings: Settings) -> Iterator[Table | Plot]:
         r"$\pm1$ and that most are $0$, one coordinate at a time. A rule (2) can only add a "
         "multiple of the whole input."
     ),
-    verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
     scope=(
         "Median errors of 16 runs of each rule and at least 60 of the adaptive student, at "
         "$N=200$ for $m_B=1,3,5,9,15$. The margins are many times the scatter of a median, so "
         "the false-alarm rate is far below $10^{-4}$."
     ),
+    rests_on=("eq-6", "adaptive-recovery"),
+    implemented_by="simulation.learn_adaptive",
+    exhibits=_race,
     printed=("adaptive", "matched"),
     wrong={
         "the matched rule is the fastest": ("matched", "adaptive"),
         "Hebb's rule comes second": ("adaptive", "Hebb"),
     },
-    implemented_by="simulation.learn_adaptive",
-    rests_on=("eq-6", "adaptive-recovery"),
-    exhibits=_race,
 )
 def against_rules(podium: tuple[str, str], settings: Settings) -> Outcome:
     ratios = []
@@ -236,27 +230,24 @@ def _reports(settings: Settings) -> dict[int | str, list[int | str]]:
 @claim(
     id="adaptive-belief",
     title="The adaptive student names the right dilution, or says that none fits",
-    section=Section.BEYOND,
-    position=12,
     statement=(
         "The adaptive student confirms a dilution only after its weights have predicted a long run "
         "of fresh labels. With a diluted teacher it confirms $m_B$. With unequal weights, or a "
         "teacher from the sphere, it reports that no diluted teacher fits."
     ),
-    verdict=Verdict.HOLDS,
     evidence=Evidence.STATISTICAL,
     scope=(
         "The last report in each of the runs above, and in 20 runs at $N=64$ with each of the two "
         "other teachers. At least 90% must be as stated, and none may name another dilution. The "
         "false-alarm rate is below $10^{-4}$ if fewer than 0.2% of runs are still undecided."
     ),
+    rests_on=("adaptive-recovery",),
+    implemented_by="simulation.Belief",
     printed=lambda teacher: teacher if isinstance(teacher, int) else NO_FIT,
     wrong={
         "it always names some dilution": lambda teacher: teacher if isinstance(teacher, int) else 3,
         "it never accepts a teacher": lambda teacher: NO_FIT,
     },
-    implemented_by="simulation.Belief",
-    rests_on=("adaptive-recovery",),
 )
 def belief(expected: Callable[[int | str], int | str], settings: Settings) -> Outcome:
     right = total = 0

@@ -1,1 +1,1 @@
-"""Sections III and IV, the abstract, and what finite size and short runs account for."""
+"""Section III: the figures, and the simulations behind them."""

@@ -1,0 +1,178 @@
+"""The students (14) that can learn a teacher without error, and the roots of (10) otherwise."""
+
+from fractions import Fraction
+from functools import partial
+
+import symbolic
+from verification.claim import Caveat, Correction, Evidence, Outcome, Settings, Verdict, claim
+from verification.comparing import Formula, all_of, classified, equal, grid, proved
+from verification.figures import figure_2
+from verification.routes import quadrature, survey
+from verification.routes.survey import RANGE, Residual, as_points, root
+
+DILUTIONS = {"teacher": (1, 3, 5, 9), "student": range(1, 83, 2)}
+DILUTIONS_SCOPE = r"$m_B = 1, 3, 5, 9$ and odd $m \le 81$"
+
+
+def _lowest_level_condition(teacher: int, student: int, rise: int = 1, first: int = 1) -> bool:
+    """Both sides are positive, so they and the arguments of Θ are compared by their squares."""
+    square = Fraction(student, teacher)
+    steps = sum(square > (2 * k) ** 2 for k in range(first, student // 2 + 1))
+    return square == (1 + rise * steps) ** 2
+
+
+def _display(rise: str) -> str:
+    return rf"""$$\sqrt{{\frac{{m}}{{m_B}}}} = 1 + {rise} \sum_{{k=1}}^{{(m-1)/2}}
+\Theta\left(\sqrt{{\frac{{m}}{{m_B}}}} - 2k\right).$$"""
+
+
+@claim(
+    id="lowest-level-condition",
+    title="The condition at the teacher's lowest level",
+    statement=r"The student's $\Upsilon$ vanishes at the teacher's level $k = 0$ when"
+    + _display(""),
+    evidence=Evidence.EXACT,
+    scope=f"""Whether the equation is satisfied, against whether the student's nearest level
+(`symbolic.offsets`) coincides with the teacher's lowest, for {DILUTIONS_SCOPE}.""",
+    rests_on=("eq-13",),
+    correction=Correction(
+        Verdict.MISPRINT,
+        "It inherits the missing factor 2 of (13):" + _display("2"),
+        partial(_lowest_level_condition, rise=2),
+    ),
+    consequence=r"""As printed, only $m = m_B$ would satisfy it. The paper's next line,
+(14), is what the corrected form gives.""",
+    harmless=True,
+    printed=_lowest_level_condition,
+    wrong={"the sum starting at k = 0": partial(_lowest_level_condition, rise=2, first=0)},
+)
+def lowest_level(condition: Formula, settings: Settings) -> Outcome:
+    return classified(
+        condition,
+        lambda **pair: symbolic.offsets(**pair, capped=True)[0] == 0,
+        grid(**DILUTIONS),
+        yes="Υ(μ₀) = 0",
+        no="Υ(μ₀) ≠ 0",
+        by="the exact offsets",
+    )
+
+
+def is_among(ratio: Formula, teacher: int, student: int) -> bool:
+    return any(ratio(q) ** 2 * teacher == student for q in range(student))
+
+
+def _the_printed_condition_excludes_a_resonance(settings: Settings) -> Outcome:
+    return Outcome(
+        symbolic.is_resonant(1, 9) and not _lowest_level_condition(1, 9),
+        "The pair m_B = 1, m = 9 obeys (14), but not the printed equation that (14) is drawn from.",
+    )
+
+
+@claim(
+    id="eq-14",
+    title="Perfect learning needs a resonance",
+    headline=(
+        "Perfect learning is a fixed point exactly at the resonances $m = (2q+1)^2 m_B$. "
+        "Proved here in both directions."
+    ),
+    statement=r"""$R = 1$ solves (10) exactly when, for some whole number $q \ge 0$,
+$$\sqrt{\frac{m}{m_B}} = 2q + 1.$$ Otherwise a solution of (10) has $R < 1$.""",
+    evidence=Evidence.PROVED,
+    assumptions="That $R = 1$ is a fixed point does not show that learning reaches it.",
+    scope=rf"""Both directions, for all odd $m$ and $m_B$. Also against the sign of
+the drift (8), by quadrature at $R = 1 - 10^{{-9}}$, for {DILUTIONS_SCOPE}.""",
+    rests_on=("eq-10", "eq-11", "eq-13", "lowest-level-condition"),
+    implemented_by="symbolic.is_resonant",
+    caveat=Caveat(
+        Verdict.GAP,
+        r"""The argument needs the factor 2 that (13) lacks. It also treats only the level $k = 0$,
+which makes (14) necessary. It is sufficient because the teacher's level $k$ is then the student's
+level $\ell$, where $$2\ell + 1 = (2q+1)(2k+1) \le m.$$""",
+        _the_printed_condition_excludes_a_resonance,
+    ),
+    consequence="None: the condition is right, in both directions.",
+    harmless=True,
+    printed=lambda q: 2 * q + 1,
+    wrong={
+        "any whole ratio": lambda q: q + 1,
+        "only the ratios 1, 5, 9, …": lambda q: 4 * q + 1,
+    },
+)
+def resonance(ratio: Formula, settings: Settings) -> Outcome:
+    return all_of(
+        proved(symbolic.proofs.resonance(ratio)),
+        classified(
+            partial(is_among, ratio),
+            quadrature.rises_to_one,
+            grid(**DILUTIONS),
+            yes="R = 1 is a fixed point",
+            no="R = 1 is not a fixed point",
+            by="the drift",
+        ),
+    )
+
+
+def stops_short_where(predicate: Formula, settings: Settings) -> Outcome:
+    return classified(
+        predicate,
+        lambda teacher, student: root(teacher, student) > 0,
+        as_points(survey.residuals(settings)),
+        yes="a residual error is left",
+        no="the error vanishes",
+        by="the first root of (10)",
+    )
+
+
+@claim(
+    id="root-below-one",
+    title="Without a resonance, learning stops short",
+    statement=r"""Unless $m = (2q+1)^2m_B$ for a whole $q$, the solution of (10) lies at
+$R^\star < 1$.""",
+    scope=f"`numeric.fixed_point`, for {RANGE}.",
+    rests_on=("eq-10", "eq-14"),
+    printed=lambda teacher, student: not symbolic.is_resonant(teacher, student),
+    wrong={"whenever m differs from m_B": lambda teacher, student: student != teacher},
+)
+def root_below_one(stops_short: Formula, settings: Settings) -> Outcome:
+    return stops_short_where(stops_short, settings)
+
+
+SEVERAL_ROOTS = ((1, 45), (1, 115), (1, 279), (3, 233))
+
+
+def _candidates(settings: Settings) -> list[Residual]:
+    pairs = survey.residuals(settings) + [survey.residual(*pair) for pair in SEVERAL_ROOTS]
+    return sorted(set(pairs), key=lambda pair: (pair.teacher, pair.student))
+
+
+@claim(
+    id="unique-fixed-point",
+    title="Equation (10) can have several roots",
+    headline=("Equation (10) can have three roots, and learning stops at the first."),
+    statement=r"The paper speaks of the solution $R^\star$ of (10), as if there were only one.",
+    assumptions=r"""This is our reading: the paper never says in so many words that the root is
+unique, and its definition of $R^\star$ as the limit of $R(\alpha)$ picks the right one.""",
+    scope=f"""The number of roots that `numeric.fixed_point` finds, for {RANGE}, and for the pairs
+named in the correction.""",
+    rests_on=("eq-10",),
+    correction=Correction(
+        Verdict.FALSE,
+        rf"""$R^\star$ is the smallest root, since the overlap rises from zero. Among the teachers
+of Figure 2 and $m \le {survey.LARGEST.full}$, there are three roots for $(m_B, m) =
+{", ".join(map(str, SEVERAL_ROOTS))}$, and one for every other pair.""",
+        lambda teacher, student: 3 if (teacher, student) in SEVERAL_ROOTS else 1,
+    ),
+    consequence="""Such pairs are rare, and lie just below a resonance. For them (23) is near the
+last root, which the equation of motion never reaches.""",
+    exhibits=lambda settings: figure_2.several_roots([p for p in _candidates(settings) if p.later]),
+    printed=lambda teacher, student: 1,
+    wrong={"three roots at m = 45 only": lambda teacher, student: 3 if student == 45 else 1},
+)
+def unique_fixed_point(count: Formula, settings: Settings) -> Outcome:
+    return equal(
+        count,
+        lambda teacher, student: 1 + len(survey.residual(teacher, student).later),
+        as_points(_candidates(settings)),
+        of="the number of roots of (10)",
+        by="a scan of the drift",
+    )

@@ -1,0 +1,137 @@
+"""Equation (19), line by line: Υ as its R = 1 sawtooth under a Gaussian."""
+
+import math
+from collections.abc import Iterable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+import numeric
+from numeric.floats import Floats
+from verification.claim import Caveat, Correction, Outcome, Settings, Verdict, claim
+from verification.comparing import Formula, close, grid
+from verification.exhibits import Plot
+from verification.figures import error_maps
+from verification.routes import cells, quadrature, trusted_region
+from verification.routes.quadrature import normal
+
+FIRST_LINE = partial(cells.smoothed, stretch=1)
+
+
+@cache
+def _error(approximation: Formula, teacher: int, m: int, overlap: float) -> float:
+    """The root mean square error under the teacher's distribution, relative to that of Υ."""
+
+    def squared(phi: Floats) -> Any:
+        return (approximation(m, overlap, phi) - numeric.arrays.upsilon(m, overlap, phi)) ** 2
+
+    mean = quadrature.average(teacher, overlap, squared, steps_of=m)
+    return math.sqrt(mean / numeric.arrays.integral(teacher, m, m, overlap))
+
+
+def _poor_at_figure_1(settings: Settings) -> Outcome:
+    first, last = (_error(line, 9, 9, 0.99) for line in (FIRST_LINE, cells.smoothed))
+    return Outcome(
+        min(first, last) > trusted_region.TOLERANCE,
+        f"At the values of Figure 1, m = m_B = 9 and R = 0.99, the first line is off by "
+        f"{first:.0%} and the last by {last:.0%}.",
+    )
+
+
+def _map(settings: Settings) -> Iterable[Plot]:
+    yield error_maps.error_map(
+        "map-eq-19",
+        r"""The root mean square error of (19), relative to that of $\Upsilon$, both under the
+teacher's distribution of $\phi$.""",
+        {
+            "first line": partial(_error, FIRST_LINE),
+            "second and third lines": partial(_error, cells.smoothed),
+        },
+    )
+
+
+@claim(
+    id="eq-19",
+    title="Υ as a smoothed sawtooth",
+    statement=r"""Below $R = 1$,
+$$\Upsilon(\phi|R,m) \simeq \int_{\mathcal D_\phi}dr\;\Upsilon(r|1,m)\,\mathcal N(\phi|r,1-R^2).$$
+""",
+    assumptions=r"$\mathcal D_\phi$ is the range of (17), $0 < r < (m+1)/\sqrt m$.",
+    scope="Root mean square errors against `numeric.arrays.upsilon`. " + trusted_region.SCOPE,
+    rests_on=("eq-17", "weight-independent-of-overlap"),
+    caveat=Caveat(
+        Verdict.APPROXIMATE,
+        f"""Either form of (19) is good to 5% when {trusted_region.REGION}. That asks more than
+(16).""",
+        _poor_at_figure_1,
+    ),
+    consequence="The fixed points of most pairs lie well outside that region; see `eq-16`.",
+    exhibits=_map,
+    printed=(FIRST_LINE, cells.smoothed),
+    wrong={"teeth of twice the width": (partial(cells.smoothed, stretch=2),)},
+)
+def smoothed(forms: tuple[Formula, ...], settings: Settings) -> Outcome:
+    return trusted_region.good_where_trusted(
+        lambda *point: max(_error(form, *point) for form in forms), settings
+    )
+
+
+POINTS = grid(m=(1, 9), overlap=(0.9, 0.99), phi=(0.1, 0.6, 1.9))
+AT_POINTS = r"for $m = 1, 9$ and $R = 0.9, 0.99$, to $10^{-12}$."
+
+
+def _tooth_by_tooth(m: int, overlap: float, phi: float, power: int = 1, first: int = 0) -> float:
+    t, weights = quadrature.gauss_nodes(48)
+    unit = overlap**power / math.sqrt(m)
+    middles = unit * (2 * np.arange(first, m // 2 + 1)[:, None] + 1)
+    r = middles + unit * t
+    return float(unit * np.sum(((middles - r) * normal(phi, r, 1 - overlap**2)) @ weights))
+
+
+def _second_line(factor: str) -> str:
+    return rf"""$$\sum_{{\ell=0}}^{{(m-1)/2}}\int_{{2\ell {factor}/\sqrt m}}
+^{{2(\ell+1){factor}/\sqrt m}}
+dr\left[\frac{{(2\ell+1){factor}}}{{\sqrt m}} - r\right]\mathcal N(\phi|r,1-R^2).$$"""
+
+
+@claim(
+    id="eq-19-line-2",
+    title="The smoothed sawtooth, tooth by tooth",
+    statement="The integral in (19) equals\n" + _second_line("R"),
+    scope="By quadrature, against the first line in closed form, " + AT_POINTS,
+    rests_on=("eq-19", "period"),
+    correction=Correction(
+        Verdict.FALSE,
+        r"The teeth have been shrunk by a factor $R$. That is a further approximation, so the sign "
+        r"should be $\simeq$. The first line equals" + "\n" + _second_line(""),
+        partial(_tooth_by_tooth, power=0),
+    ),
+    consequence=r"""The two lines differ at order $1-R^2$, and neither is right at that order. The
+paper goes on with the second; the map of (19) shows both.""",
+    printed=_tooth_by_tooth,
+    wrong={"the sum started at ℓ = 1": partial(_tooth_by_tooth, power=0, first=1)},
+)
+def tooth_by_tooth(formula: Formula, settings: Settings) -> Outcome:
+    return close(formula, FIRST_LINE, POINTS, absolute=1e-12, by="the first line of (19)")
+
+
+def _rescaled(m: int, overlap: float, phi: float, sign: int = -1, power: int = 2) -> float:
+    t, weights = quadrature.gauss_nodes(48)
+    means = overlap * (np.arange(1, m + 1, 2)[:, None] + sign * t) / math.sqrt(m)
+    return float(overlap**power / m * np.sum(normal(phi, means, 1 - overlap**2) @ (weights * t)))
+
+
+@claim(
+    id="eq-19-line-3",
+    title="The smoothed sawtooth, rescaled",
+    statement=r"""A change of variable turns the second line into
+$$\frac{R^2}{m}\int_{-1}^1 dt\;t\sum_{\ell=0}^{(m-1)/2}
+\mathcal N\left(\phi\,|\,\frac{R(2\ell+1-t)}{\sqrt m},1-R^2\right).$$""",
+    scope="By quadrature, against the second line as printed, in closed form, " + AT_POINTS,
+    rests_on=("eq-19-line-2",),
+    printed=_rescaled,
+    wrong={"+t in the mean": partial(_rescaled, sign=1), "R for R²": partial(_rescaled, power=1)},
+)
+def rescaled(formula: Formula, settings: Settings) -> Outcome:
+    return close(formula, cells.smoothed, POINTS, absolute=1e-12)

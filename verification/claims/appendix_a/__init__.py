@@ -1,0 +1,1 @@
+"""Appendix A: the distance sensitivity of a diluted teacher."""

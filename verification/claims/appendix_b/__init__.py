@@ -1,0 +1,1 @@
+"""Appendix B: the distribution of the fields, and from it the optimal rule."""

@@ -1,0 +1,1 @@
+"""Appendix C: the derivation of the estimate (21)."""

@@ -1,0 +1,1 @@
+"""Section IV and the abstract: which rule learns which teacher."""

@@ -1,0 +1,1 @@
+"""Section I: the hardness of a teacher, and on-line learning in general."""

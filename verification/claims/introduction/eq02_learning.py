@@ -1,0 +1,283 @@
+"""The learning step (2), the equation of motion (3), and the best amplitude."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import sympy
+
+import numeric
+from numeric.floats import Floats
+from symbolic.proofs.steps import Steps, identity, named, positive, proof
+from verification.claim import Correction, Evidence, Outcome, Settings, Verdict, claim
+from verification.comparing import Formula, all_of, close, grid, proved
+from verification.exhibits import Table
+from verification.printed import mixture, one_step
+from verification.printed.one_step import PHI, B, F, Q, R, overlap_rate
+from verification.routes import cube, quadrature
+from verification.routes.networks import SMALL_NETWORKS, Network, diluted_teacher
+from verification.routes.sampling import (
+    BERRY_ESSEEN,
+    DKW,
+    ON_THE_MEAN,
+    SAMPLES,
+    SAMPLING,
+    SIGMAS,
+    matches_steps,
+    mean_step,
+    stabilities,
+)
+
+
+def _update(student: Floats, label: Floats, inputs: Floats, power: float = 0.5) -> Any:
+    return student + label * inputs / len(student) ** power
+
+
+@claim(
+    id="eq-2",
+    title="The on-line learning step",
+    statement=r"""After each example, the student's weights move by
+$$\mathbf J_{\mathrm{new}} = \mathbf J_{\mathrm{old}}
++ F\,\frac{\sigma_{\mathbf B}\,\mathbf S}{\sqrt N},$$
+where $\sigma_{\mathbf B}$ is the teacher's label and $F$ is the learning amplitude.""",
+    verdict=Verdict.DEFINITION,
+    evidence=Evidence.STATISTICAL,
+    scope=rf"""The mean change of $R^2$ over all inputs at $N = 11$ and $F = 1$, against
+{SAMPLES} steps of the simulator, for $m_B = 1, 5$. Allowed: {SIGMAS} standard errors.
+False alarms: below $10^{{-5}}$.""",
+    implemented_by="simulation.learn",
+    printed=_update,
+    wrong={
+        "N in place of √N": partial(_update, power=1),
+        "no label": lambda student, label, inputs: _update(student, abs(label), inputs),
+    },
+)
+def update(rule: Formula, settings: Settings) -> Outcome:
+    size = 11
+
+    def counted(teacher: int, overlap: float) -> float:
+        # The student from which `sample_drift` steps, with Q = 1.
+        along, inputs = diluted_teacher(teacher, size), cube.inputs(size)
+        across = np.append(np.zeros(teacher), np.linspace(1, 2, size - teacher))
+        across *= math.sqrt(size * (1 - overlap**2)) / np.linalg.norm(across)
+        new = rule(overlap * along + across, np.sign(inputs @ along)[:, None], inputs)
+        return float(np.mean((new @ along) ** 2 / np.sum(new**2, axis=1)) - size * overlap**2)
+
+    measured = partial(mean_step, settings, student="hebb", size=size)
+    return matches_steps(counted, measured, grid(teacher=(1, 5), overlap=(0.3, 0.8)), bias=0)
+
+
+def _parameters(network: Network, root: float = 0.5) -> tuple[Any, ...]:
+    student, teacher, inputs = network.student, network.teacher, cube.inputs(network.size)
+    length_j, length_b = (student @ student) ** root, (teacher @ teacher) ** root
+    return (
+        inputs @ student / length_j,
+        inputs @ teacher / length_b,
+        student @ student / network.size,
+        teacher @ student / (length_b * length_j),
+    )
+
+
+@claim(
+    id="order-parameters",
+    title="The fields, the length and the overlap",
+    statement=r"""The problem is described by
+$$h = \frac{\mathbf J\cdot\mathbf S}{|\mathbf J|},\quad
+b = \frac{\mathbf B\cdot\mathbf S}{|\mathbf B|},\quad Q = \frac{\mathbf J\cdot\mathbf J}{N},\quad
+R = \frac{\mathbf B\cdot\mathbf J}{|\mathbf B||\mathbf J|},$$
+and by the stability $\phi = \sigma_{\mathbf B}h$, with $\sigma_{\mathbf B}$ the sign of $b$.""",
+    verdict=Verdict.DEFINITION,
+    assumptions="The paper calls $Q$ a normalized length; it is the square of one.",
+    scope=r"""Over all inputs of four small networks, $h$ and $b$ have variance 1 and covariance
+$R$, and $\mathbf J\cdot\mathbf S$ has variance $NQ$, to $10^{-12}$.""",
+    implemented_by="verification.routes.networks.Network",
+    printed=_parameters,
+    wrong={"squared lengths below the bars": partial(_parameters, root=1)},
+)
+def order_parameters(parameters: Formula, settings: Settings) -> Outcome:
+    def ratio(network: Network, moment: str) -> float:
+        h, b, q, overlap = parameters(network)
+        raw = cube.inputs(network.size) @ network.student
+        products = {"h²": h * h, "b²": b * b, "hb/R": h * b / overlap}
+        return float(np.mean(products.get(moment, raw**2 / (network.size * q))))
+
+    points = grid(network=SMALL_NETWORKS, moment=("h²", "b²", "hb/R", "(J·S)²/NQ"))
+    return close(ratio, lambda **_: 1, points, absolute=1e-12)
+
+
+@proof(
+    r"Self-averaging: as $N \to \infty$, $R(\alpha)$ follows the mean of its steps.",
+    r"The step is linear in $|b|$, so given $\phi$ only the mean of $|b|$ counts.",
+)
+def first_order(rate: Any) -> Steps:
+    """One step (2) changes R by `rate`/N, to first order in 1/N."""
+    t = sympy.Symbol("t", real=True)
+    along = R * sympy.sqrt(Q) + t * F * B
+    squared = Q + t * (2 * F * sympy.sqrt(Q) * PHI + F**2)
+    yield identity(
+        r"Write $t = 1/N$, and $b$ for $|b|$. As $\mathbf S\cdot\mathbf S = N$, a step (2) adds "
+        r"$tFb$ to $R\sqrt Q$ and $t(2F\sqrt Q\phi + F^2)$ to $Q$. So $R$ changes at the rate",
+        sympy.Derivative(along / sympy.sqrt(squared), t),
+        rate,
+        {t: 0},
+    )
+
+
+@claim(
+    id="eq-3",
+    title="The equation of motion of the overlap",
+    statement=r"""After $\alpha N$ examples, as $N \to \infty$,
+$$\frac{dR}{d\alpha} = \left\langle\frac{F}{\sqrt Q}\left[\langle|b|\rangle_{b|\phi} - R\phi\right]
+- \frac{RF^2}{2Q}\right\rangle_\phi.$$""",
+    evidence=Evidence.STATISTICAL,
+    assumptions=r"$F$ depends on the example only through $\phi$, and is of order 1.",
+    scope=rf"""The step is expanded symbolically, for every $F$. Its mean is then compared with
+Hebb steps on {SAMPLING} of $m_B = 1, 5$ and $R = 0.6, 0.9$. {ON_THE_MEAN}""",
+    rests_on=("eq-2", "order-parameters"),
+    printed=overlap_rate(one_step.F),
+    wrong={
+        "no 1/2 in the last term": overlap_rate(one_step.F, noise=1),
+        "φ in place of Rφ": overlap_rate(one_step.F, shrink=1),
+    },
+)
+def motion(rate: Any, settings: Settings) -> Outcome:
+    hebb = sympy.lambdify(
+        (one_step.R, one_step.B, one_step.PHI), rate.subs({one_step.F: 1, one_step.Q: 1}), "math"
+    )
+
+    def drift(teacher: int, overlap: float) -> float:
+        def given(phi: Floats) -> Any:
+            return hebb(overlap, numeric.arrays.upsilon(teacher, overlap, phi) + overlap * phi, phi)
+
+        return 2 * overlap * quadrature.average(teacher, overlap, given, steps_of=teacher)
+
+    measured = partial(mean_step, settings, student="hebb")
+    return all_of(
+        matches_steps(drift, measured, grid(teacher=(1, 5), overlap=(0.6, 0.9))),
+        proved(first_order(rate)),
+    )
+
+
+def _two_errors(settings: Settings) -> Iterable[Table]:
+    pairs = [(1, 3), (1, 5), (1, 13), (3, 11), (7, 27), (7, 1)]
+    points = {pair: numeric.fixed_point(*pair, digits=6) for pair in pairs}
+    yield Table(
+        "The two measures of error, at the fixed point that each student reaches.",
+        [
+            {
+                "$m_B$": teacher,
+                "$m$": student,
+                r"$\arccos(R^\star)/\pi$": float(point.error),
+                "share of inputs labelled wrongly": float(point.disagreement),
+            }
+            for (teacher, student), point in points.items()
+        ],
+    )
+
+
+@claim(
+    id="generalization-error",
+    title="The generalization error as an angle",
+    headline=(
+        r"With a diluted teacher, $\arccos(R)/\pi$ is not the probability of a wrong label, "
+        "which can be far smaller."
+    ),
+    statement=r"""The paper takes the generalization error to be
+$$e_g = \frac{\arccos R}{\pi}.$$""",
+    evidence=Evidence.STATISTICAL,
+    assumptions=r"""The words have their usual meaning: the probability that student and teacher
+label a new input differently. Read as a name for the angle, the formula is only a definition.""",
+    scope=rf"""The share of wrong labels on {SAMPLING} of $m_B = 1, 3, 9$ and
+$R = 0.6, 0.926$. Allowed: the Dvoretzky–Kiefer–Wolfowitz bound, and the Berry–Esseen bound for the
+finite size. False alarms: below $10^{{-5}}$.""",
+    rests_on=("eq-4",),
+    correction=Correction(
+        Verdict.FALSE,
+        rf"""That formula needs a Gaussian teacher field. A diluted teacher's field keeps away from
+zero, and the probability of a wrong label is
+$$\sum_k w_k\,\mathcal H\left(\frac{{R\mu_k}}{{\sqrt{{1-R^2}}}}\right),$$
+with $\mathcal H$ the Gaussian tail. {mixture.WEIGHTS}""",
+        lambda teacher, overlap: numeric.disagreement(teacher, overlap),
+    ),
+    consequence=r"""Both measures vanish only at $R = 1$, so the paper is right about which students
+keep a residual error. But its figures show an angle, and the share of wrong labels can be smaller
+by orders of magnitude.""",
+    exhibits=_two_errors,
+    printed=lambda teacher, overlap: math.acos(overlap) / math.pi,
+    wrong={
+        "the formula for m_B = 1 always": lambda teacher, overlap: numeric.disagreement(1, overlap)
+    },
+)
+def generalization_error(formula: Formula, settings: Settings) -> Outcome:
+    return close(
+        formula,
+        lambda teacher, overlap: np.mean(stabilities(settings, teacher, overlap) < 0),
+        grid(teacher=(1, 3, 9), overlap=(0.6, 0.926)),
+        absolute=DKW + BERRY_ESSEEN,
+        of="the share of wrong labels",
+        by="a count on random inputs",
+    )
+
+
+@claim(
+    id="residual-error",
+    title="The residual error",
+    statement=r"""The residual error is the limit of the learning curve:
+$$e_g^\star = \lim_{\alpha\to\infty}e_g(\alpha).$$""",
+    verdict=Verdict.DEFINITION,
+    scope=r"""`numeric.curve` at $\alpha = 10^4$ against `numeric.fixed_point`, for
+$m_B = 1, 7$ and $m = 3, 13$, to a relative $10^{-7}$.""",
+    rests_on=("eq-3",),
+    implemented_by="numeric.fixed_point",
+    printed=10_000,
+    wrong={"the curve at α = 10": 10},
+)
+def residual_error(alpha: int, settings: Settings) -> Outcome:
+    return close(
+        lambda teacher, student: numeric.curve(teacher, student, [alpha]).error[0],
+        lambda teacher, student: numeric.fixed_point(teacher, student, digits=10).error,
+        grid(teacher=(1, 7), student=(3, 13)),
+        relative=1e-7,
+    )
+
+
+@proof(
+    r"Maximizing at each $\phi$ maximizes the average over $\phi$.",
+    r"The best rate does not depend on $Q$, so by the comparison theorem for differential "
+    r"equations its solution $R(\alpha)$ lies above that of every other rule.",
+)
+def _maximizes(best: Any) -> Steps:
+    yield identity(
+        r"Write $b$ for $\langle|b|\rangle_{b|\phi}$. Any amplitude $F$ falls short of the "
+        r"stated one, in the quantity that (3) averages, by",
+        overlap_rate(best) - overlap_rate(F),
+        R / (2 * Q) * (F - best) ** 2,
+    )
+    yield positive("This is a square, times", R / (2 * Q))
+    yield identity(
+        "Call that quantity $r(F)$. At the stated amplitude it is free of $Q$:",
+        named(r"r\left({0}\right)", overlap_rate)(best),
+        (B - R * PHI) ** 2 / (2 * R),
+    )
+
+
+@claim(
+    id="optimal-amplitude",
+    title="The optimal amplitude in general",
+    statement=r"""The amplitude whose learning curve falls fastest is
+$$F_{\mathrm{op}} = \frac{\sqrt Q}{R}\left[\langle|b|\rangle_{b|\phi} - R\phi\right].$$""",
+    evidence=Evidence.PROVED,
+    assumptions=r"""$R > 0$. The rivals are rules of the form (2) whose amplitude depends on the
+example through $\phi$ alone. The student has to be told $R$.""",
+    scope="By completing the square in (3).",
+    rests_on=("eq-3",),
+    printed=sympy.sqrt(Q) / R * (B - R * PHI),
+    wrong={
+        "Q in place of √Q": Q / R * (B - R * PHI),
+        "φ in place of Rφ": sympy.sqrt(Q) / R * (B - PHI),
+    },
+)
+def optimal_amplitude(best: Any, settings: Settings) -> Outcome:
+    return proved(_maximizes(best))

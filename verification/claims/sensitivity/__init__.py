@@ -1,1 +1,0 @@
-"""Claims about the distance sensitivity: the Introduction's, and all of Appendix A."""

@@ -1,0 +1,139 @@
+"""Figure 2 redrawn, and other plots of the true fixed point beside the estimate (23)."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+lazy from matplotlib.figure import Figure
+
+import numeric
+from verification.claim import Settings
+from verification.exhibits import Plot, Table, rows_of
+from verification.routes.survey import TEACHERS, TRUSTED, Residual, imperfect, residuals
+
+RATIO = r"$\sqrt{m/m_B}$"
+
+
+def _row(pair: Residual, **more: float) -> dict[str, float]:
+    return {"teacher": pair.teacher, "student": pair.student, "sqrt_ratio": pair.ratio} | more
+
+
+def draw_figure_2(settings: Settings) -> Iterable[Plot]:
+    def draw(figure: Figure) -> None:
+        for axes, teacher in zip(figure.subplots(len(TEACHERS)), TEACHERS, strict=True):
+            pairs = residuals(settings, [teacher])
+            ratios = [pair.ratio for pair in pairs]
+            axes.plot(ratios, [pair.error for pair in pairs], ".-", label="root of (10)")
+            estimates = [pair.estimate for pair in pairs]
+            axes.plot(ratios, estimates, ".--", linewidth=1, label="the paper's estimate (23)")
+            axes.set(ylabel="residual error", xticks=range(1, int(ratios[-1]) + 1))
+            axes.set_title(f"$m_B$ = {teacher}", loc="left")
+        figure.axes[0].legend()
+        figure.axes[-1].set_xlabel(RATIO)
+
+    yield Plot(
+        "figure-2",
+        r"""Figure 2 redrawn, with the fixed point that learning really reaches. There is a dot for
+each odd $m$; the lines only guide the eye. The zeros agree; the heights between them do not.""",
+        [_row(pair, error=pair.error, eq23_error=pair.estimate) for pair in residuals(settings)],
+        draw,
+        height=6.2,
+    )
+
+
+def assumption_map(settings: Settings) -> Iterable[Plot]:
+    def draw(figure: Figure) -> None:
+        row = figure.subplots(1, len(TEACHERS), sharey=True)
+        for axes, teacher in zip(row, TEACHERS, strict=True):
+            pairs = residuals(settings, [teacher])
+            students = [pair.student for pair in pairs]
+            true = [pair.parameter(pair.error) for pair in pairs]
+            estimated = [pair.parameter(pair.estimate) for pair in pairs]
+            axes.plot(students, true, ".-", label="at the root of (10)")
+            axes.plot(students, estimated, ".--", linewidth=1, label="at the R* of (23)")
+            axes.axhspan(0, TRUSTED, color="0.88")
+            axes.set(xlabel="m", title=f"$m_B$ = {teacher}")
+        row[0].set_ylabel("m (1 − R²)/R²")
+        figure.legend(handles=row[0].lines, loc="outside upper center", ncols=2)
+
+    yield Plot(
+        "map-eq-16",
+        "The parameter that (16) takes to be small. It is so only in the grey band.",
+        [
+            _row(pair, at_root=pair.parameter(pair.error), at_eq23=pair.parameter(pair.estimate))
+            for pair in residuals(settings)
+        ],
+        draw,
+        height=3.2,
+    )
+
+
+def estimate_map(settings: Settings) -> Iterable[Plot]:
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2, sharey=True)
+        for teacher, marker in zip(TEACHERS, "os^", strict=True):
+            pairs = imperfect(settings, [teacher])
+            misses = [100 * pair.miss for pair in pairs]
+            style: dict[str, Any] = {"marker": marker, "markersize": 3.5, "linestyle": ""}
+            left.plot([pair.ratio for pair in pairs], misses, **style, label=f"$m_B$ = {teacher}")
+            right.plot([pair.parameter(pair.estimate) for pair in pairs], misses, **style)
+        for axes in (left, right):
+            axes.axhline(0, color="0.7", linewidth=0.6, zorder=0)
+        right.axvspan(0, TRUSTED, color="0.88", zorder=0)
+        left.set(xlabel=RATIO, ylabel="error of (23), in percent")
+        right.set(xlabel="m (1 − R²)/R² at the R* of (23)")
+        figure.legend(loc="outside upper center", ncols=len(TEACHERS))
+
+    yield Plot(
+        "map-eq-23",
+        """The residual error by (23), relative to the true one, for the pairs that are not
+resonant. It can be trusted in the grey band.""",
+        [
+            _row(pair, parameter=pair.parameter(pair.estimate), relative_error=pair.miss)
+            for pair in imperfect(settings)
+        ],
+        draw,
+        height=3.6,
+    )
+
+
+def several_roots(pairs: list[Residual]) -> Iterable[Table | Plot]:
+    yield Table(
+        r"The pairs with more than one root of (10), and $\arccos(R)/\pi$ at each root.",
+        [
+            {
+                "$m_B$": pair.teacher,
+                "$m$": pair.student,
+                "reached": pair.error,
+                **dict(zip(("unstable", "stable, not reached"), pair.later, strict=True)),
+                "by (23)": pair.estimate,
+            }
+            for pair in pairs
+        ],
+    )
+    pair = pairs[0]
+    errors = np.linspace(0.88 * pair.later[-1], 1.25 * pair.error, 120)
+    overlaps = np.cos(np.pi * errors)
+    drifts = numeric.arrays.drift(pair.teacher, pair.student, overlaps)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.axhline(0, color="0.7", linewidth=0.6)
+        axes.plot(overlaps, 1e3 * drifts)
+        roots = np.cos(np.pi * np.array([pair.error, *pair.later]))
+        axes.plot(roots[0], 0, "o", color="C1", label="stable: where learning stops")
+        axes.plot(roots[1], 0, "o", color="k", markerfacecolor="w", label="unstable")
+        axes.plot(roots[2], 0, "o", color="k", label="stable, but not reached")
+        axes.axvline(math.cos(math.pi * pair.estimate), color="C2", linestyle="--", label="(23)")
+        axes.set(xlabel="overlap R", ylabel="1000 × dR²/dα")
+        axes.legend(loc="upper center")
+
+    yield Plot(
+        "drift-with-three-roots",
+        rf"""The drift (8) for $m_B = {pair.teacher}$ and $m = {pair.student}$. Learning comes from
+the left and stops at the first root, while (23) lies near the last.""",
+        rows_of({"overlap": overlaps, "drift": drifts}),
+        draw,
+        height=3.4,
+    )

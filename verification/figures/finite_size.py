@@ -1,0 +1,66 @@
+"""The simulated residual errors against 1/N."""
+
+from collections.abc import Iterator
+
+import numpy as np
+lazy from matplotlib.figure import Figure
+
+from verification.claim import Settings
+from verification.exhibits import Plot, Row, Table
+from verification.routes.experiments import SIZE
+from verification.routes.scaling import PAIRS, STUDENTS, scaling
+from verification.routes.survey import estimate, root
+
+
+def against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
+    fits = {pair: scaling(settings, *pair) for pair in PAIRS}
+
+    def draw(figure: Figure) -> None:
+        panels = dict(zip(STUDENTS, figure.subplots(1, 3, sharey=True), strict=True))
+        ends = np.array([0, 1 / SIZE])
+        for (teacher, student), fit in fits.items():
+            axes, colour = panels[teacher], f"C{STUDENTS[teacher].index(student)}"
+            axes.errorbar(1 / fit.sizes, fit.error, 2 * fit.error_se, fmt="o", ms=3.5, c=colour)
+            axes.plot(ends, fit.limit + fit.slope * ends, color=colour, lw=0.9)
+            exact, printed = root(teacher, student), estimate(teacher, student)
+            axes.plot(0, exact, "*", color=colour, ms=10, mec="black", mew=0.4, zorder=3)
+            beside = -0.0015 * (1 + STUDENTS[teacher].index(student))
+            axes.plot([0, beside], [exact, printed], ":", color=colour, lw=0.8)
+            axes.plot(beside, printed, "s", color=colour, ms=5, mfc="white")
+            place = (0.0148, fit.limit + 0.0148 * fit.slope + 0.0035)
+            axes.annotate(f"$m={student}$", place, color=colour, ha="center", size=9)
+        for teacher, axes in panels.items():
+            axes.set(title=f"$m_B={teacher}$", xlabel="$1/N$", xticks=[0, 0.01, 0.02])
+        panels[1].set(ylabel="residual error", ylim=(0, None))
+        for label, style in {"root of (10)": "k*", "eq. (23)": "ks", "simulation": "ko"}.items():
+            panels[1].plot([], [], style, mfc="white" if "23" in label else "k", ms=5, label=label)
+        panels[1].legend(loc="upper left")
+
+    points: list[Row] = [
+        {"teacher": teacher, "student": student, "size": int(size), "error": error, "error_se": se}
+        | {"limit": fit.limit, "root": root(teacher, student), "eq23": estimate(teacher, student)}
+        for (teacher, student), fit in fits.items()
+        for size, error, se in zip(fit.sizes, fit.error, fit.error_se, strict=True)
+    ]
+    largest = fits[PAIRS[0]].sizes[-1]
+    caption = (
+        f"The late error against $1/N$, for $N$ from 51 to {largest:,}, with two standard errors. "
+        r"The lines are fitted to $N\ge101$, and end on the roots of (10). The estimates (23) are "
+        "drawn beside them."
+    )
+    yield Plot("finite-size", caption, points, draw, height=3.8)
+    yield Table(
+        "The extrapolated errors, with what finite size adds at $N=51$ and what (23) is off by.",
+        [
+            {
+                "$m_B$": pair[0],
+                "$m$": pair[1],
+                r"$N\to\infty$": f"{fit.limit:.5f} ± {fit.limit_se:.5f}",
+                "root of (10)": f"{root(*pair):.5f}",
+                "eq. (23)": f"{estimate(*pair):.5f}",
+                "$N=51$ minus root": f"{fit.error[0] - root(*pair):+.4f}",
+                "(23) minus root": f"{estimate(*pair) - root(*pair):+.4f}",
+            }
+            for pair, fit in fits.items()
+        ],
+    )
