@@ -19,9 +19,10 @@ import numpy as np
 import numeric
 from numeric import arrays, certified
 from numeric.certified.balls import average_ball
-from numeric.lattice.averages import Product
 from numeric.lattice.drift_profile import drift_profile
 from numeric.lattice.float_posterior import levels
+from numeric.lattice.product import Product
+from symbolic import Teacher
 
 DIGITS = 50
 PAIRS = [(1, 3), (1, 13), (3, 11), (1, 27), (7, 27), (1, 45), (3, 51)]
@@ -53,7 +54,9 @@ def arb_secant(teacher, student, start):
 
     def drift(overlap):
         exact = Fraction(int(mpmath.ldexp(overlap, 200)), 2**200)
-        ball = average_ball(Product(teacher, student), exact, flint.arb(10) ** -(DIGITS + 3))
+        ball = average_ball(
+            Product(Teacher(teacher), Teacher(student)), exact, flint.arb(10) ** -(DIGITS + 3)
+        )
         return mpmath.mpf(tuple(map(int, ball.mid().man_exp())))
 
     with mpmath.workdps(DIGITS + 5), flint.ctx.workdps(DIGITS + 10):

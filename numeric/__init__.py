@@ -12,17 +12,20 @@ lazy from numeric.lookups.generalization import disagreement, error, sensitivity
 lazy from numeric.lookups.integrals import drift, integral
 lazy from numeric.lookups.pointwise import amplitude, density, upsilon
 lazy from numeric.rules import ADATRON, PERCEPTRON, PHI, Q, R, Rule, V
+lazy from symbolic.teachers import SPHERE, Teacher
 
 __all__ = [
     "ADATRON",
     "PERCEPTRON",
     "PHI",
+    "SPHERE",
     "Curve",
     "Enclosure",
     "FixedPoint",
     "Q",
     "R",
     "Rule",
+    "Teacher",
     "V",
     "amplitude",
     "arrays",

@@ -4,25 +4,25 @@ Each value is within 1e-12 of the reference value at the same floats, on the fun
 """
 
 import math
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-import numeric
-from numeric.floats import Floats, broadcast, floats_within
-from numeric.lattice.averages import Product
-from numeric.lattice.float_averages import LIMIT_VARIANCE, float_averages
+from numeric.dynamics import engine_for
+from numeric.floats import Floats, broadcast, floats_within, numpy_defaults, variance_at
+from numeric.lattice.float_averages import LIMIT_VARIANCE, float_average
 from numeric.lattice.float_posterior import Pair, posterior
-from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, read_dilution
+from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT
 from numeric.lookups import integrals
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real
+from symbolic.teachers import TeacherLike, read_teacher
 
 _FAR = 1e30
 """Beyond this Rφ, Υ is a straight line and the density is 0."""
 
 
+@numpy_defaults
 def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     """Υ(φ | R, m) of eq. (7); m may be 'inf'.
 
@@ -32,6 +32,7 @@ def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     return _upsilon_and_density(m, overlap, phi)[0]
 
 
+@numpy_defaults
 def density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     """P(φ | m) of eq. (4); m may be 'inf'. At R = 1 it is infinite on a level.
 
@@ -41,32 +42,29 @@ def density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     return _upsilon_and_density(m, overlap, phi)[1]
 
 
-def integral(teacher: Real, m1: Real, m2: Real, overlap: ArrayLike) -> Floats:
+@numpy_defaults
+def integral(teacher: TeacherLike, m1: Real, m2: Real, overlap: ArrayLike) -> Floats:
     """The integral (20). Any of the three dilutions may be 'inf'.
 
     >>> integral(1, 3, 3, [0.9, 1.0]).round(8)
     array([0.03283467, 0.17863279])
     """
     product = integrals.read_product(teacher, m1, m2)
-    return _average(product, floats_within("overlap", overlap, 0, 1))
+    return float_average(product, floats_within("overlap", overlap, 0, 1))
 
 
-def drift(teacher: Real, student: StudentLike, overlap: ArrayLike) -> Floats:
+@numpy_defaults
+def drift(teacher: TeacherLike, student: StudentLike, overlap: ArrayLike) -> Floats:
     """dR²/dα of eq. (8), for the teachers and students that `numeric.drift` takes.
 
     >>> drift(1, 3, [0.9, 0.95]).round(8)
     array([ 0.0641118 , -0.06195257])
     """
-    teacher = read_dilution("teacher", teacher, MAX_STUDENT)
-    student, overlap = read_student(student, MAX_STUDENT), floats_within("overlap", overlap, 0, 1)
-    if student == "hebb":
-        return float(integrals.hebb_drift(teacher, Fraction(1), 17)) * _variance(overlap) ** 2
-    if isinstance(student, int | str):
-        return _average(Product(teacher, student), overlap)
-    values = [float(numeric.drift(teacher, student, r, digits=15)) for r in overlap.flat]
-    return np.array(values).reshape(overlap.shape)
+    engine = engine_for(read_teacher(teacher, MAX_STUDENT), read_student(student, MAX_STUDENT))
+    return engine.float_drift(floats_within("overlap", overlap, 0, 1))
 
 
+@numpy_defaults
 def sensitivity(m: Real, p: ArrayLike) -> Floats:
     """d^(m)(p) of eq. (31); m may be 'inf'.
 
@@ -75,10 +73,10 @@ def sensitivity(m: Real, p: ArrayLike) -> Floats:
     >>> sensitivity(3, [0.1, 0.5])
     array([0.136, 0.5  ])
     """
-    m, p = read_dilution("m", m, MAX_POINT_DILUTION), floats_within("p", p, 0, 1)
-    if m == "inf":
+    teacher, p = read_teacher(m, MAX_POINT_DILUTION, "m"), floats_within("p", p, 0, 1)
+    if not teacher.dilution:
         return np.asarray(np.arctan2(np.sqrt(p), np.sqrt(1 - p)) / (np.pi / 2))
-    degrees = np.arange(1.0, m + 1, 2)
+    degrees = np.arange(1.0, teacher.dilution + 1, 2)
     central = np.cumprod(np.append(1, degrees[:-1] / (degrees[:-1] + 1)))  # C(2n, n)/4ⁿ
     weights = central * central[::-1] / degrees
     weights /= weights.sum()
@@ -90,38 +88,26 @@ def sensitivity(m: Real, p: ArrayLike) -> Floats:
     return np.where(p <= 0.5, lower, 1 - lower)
 
 
-def _variance(overlap: Floats) -> Floats:
-    return (1 - overlap) * (1 + overlap)
-
-
 def _upsilon_and_density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> tuple[Floats, Floats]:
-    m = read_dilution("m", m, MAX_POINT_DILUTION)
+    teacher = read_teacher(m, MAX_POINT_DILUTION, "m")
     overlap, phi = broadcast(
         overlap=floats_within("overlap", overlap, 0, 1), phi=floats_within("phi", phi)
     )
     shape, overlap, phi = overlap.shape, overlap.ravel(), phi.ravel()
     at_one, field = overlap == 1, overlap * phi
-    variance = np.maximum(_variance(overlap), LIMIT_VARIANCE)
+    variance = np.maximum(variance_at(overlap), LIMIT_VARIANCE)
     near = np.clip(field, -_FAR, _FAR)
     rounding = Pair(np.clip(phi, -1e290, 1e290), np.zeros_like(phi)).times(overlap).low
     # R = 1 − v/2 decides the limit of Υ midway between two levels.
     low = np.where(at_one, -near * variance / 2, np.where(abs(phi) < _FAR, rounding, 0))
-    values, tilted = posterior(m, Pair(near, low), 1, variance)
-    values += np.maximum(near - field, 0) if m == "inf" else near - field
+    values, tilted = posterior(teacher, Pair(near, low), 1, variance)
+    values += np.maximum(near - field, 0) if teacher.spherical else near - field
     gaussian = np.exp(-(np.clip(phi, -_FAR, _FAR) ** 2) / 2)
     densities = tilted * gaussian
-    if m == "inf":
+    if teacher.spherical:
         values[at_one] = abs(np.minimum(phi[at_one], 0))
         densities[at_one] = np.heaviside(phi[at_one], 0.5) * gaussian[at_one] * (2 / np.pi) ** 0.5
     else:
         on_level = at_one & (abs(values) < math.sqrt(LIMIT_VARIANCE))
         values[on_level], densities[at_one] = 0, np.where(on_level[at_one], np.inf, 0)
     return values.reshape(shape), densities.reshape(shape)
-
-
-def _average(product: Product, overlap: Floats) -> Floats:
-    variance = np.maximum(_variance(overlap), LIMIT_VARIANCE).ravel()
-    values = float_averages(product, variance).value.reshape(overlap.shape)
-    if integrals.vanishes_at_one(product):
-        values[overlap == 1] = 0
-    return values

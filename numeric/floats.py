@@ -10,6 +10,9 @@ from symbolic.inputs.errors import InputError
 
 type Floats = NDArray[np.float64]
 
+numpy_defaults = np.errstate(all="warn", under="ignore")
+"""Decorates a public function. Tails underflow by design, whatever the caller's `np.seterr`."""
+
 _LARGEST = float(np.finfo(np.float64).max)
 
 
@@ -41,3 +44,8 @@ def broadcast(**arrays: Floats) -> tuple[Floats, ...]:
     except ValueError:
         shapes = " and ".join(f"{name} {array.shape}" for name, array in arrays.items())
         raise InputError(f"the shapes of {shapes} do not broadcast; give them one shape") from None
+
+
+def variance_at(overlap: Floats) -> Floats:
+    """1 − R², without cancellation."""
+    return (1 - overlap) * (1 + overlap)

@@ -1,8 +1,6 @@
 """How far each lookup goes. A request past these limits is refused at once."""
 
-from typing import Literal
-
-from symbolic.inputs.arguments import Real, dilution_or
+from symbolic.inputs.errors import InputError
 
 MAX_POINT_DILUTION = 100_001
 """m in the density, Υ, the amplitude, d^(m) and the disagreement."""
@@ -18,10 +16,10 @@ MAX_ALPHA = 10**9
 MAX_SECONDS = 180
 """One lookup's estimated time on a modest core. The estimate counts operations, not the clock."""
 
-type Dilution = int | Literal["inf"]
 
-
-def read_dilution(name: str, value: Real, limit: int) -> Dilution:
-    """An odd m up to `limit`, or 'inf'."""
-    m = dilution_or(name, value, limit, "inf")
-    return m if isinstance(m, int) else "inf"
+def refuse_if_slow(seconds: float) -> None:
+    if seconds > MAX_SECONDS:
+        raise InputError(
+            f"digits is too high for these arguments, which would take about {seconds / 60:,.0f} "
+            f"minutes against a limit of {MAX_SECONDS // 60}; ask for fewer digits"
+        )

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import sympy
 
+from numeric.students import Student
 from symbolic.inputs.arguments import shown
 from symbolic.inputs.errors import InputError
 
@@ -37,7 +38,7 @@ _STRUCTURE = (
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Student):
     """The student that learns by J ← J + F σ S/√N, eq. (2), with F = `expression`.
 
     Pass it wherever a `student` goes. The expression is in `PHI`, `R`, `Q` and `V` = 1 − R² (or
@@ -60,8 +61,17 @@ class Rule:
         object.__setattr__(self, "expression", _checked(self.expression))
         object.__setattr__(self, "name", str(self.name or self.expression))
 
-    def __str__(self) -> str:
+    @property
+    def label(self) -> str:
         return self.name
+
+    @property
+    def identity(self) -> str:
+        return str(self.expression)
+
+    @property
+    def description(self) -> str:
+        return f"{self.name}: F = {self.expression}"
 
     @property
     def scale_free(self) -> bool:

@@ -1,39 +1,84 @@
-"""Reading a `student` argument. sympy is imported only if a rule is meant."""
+"""What a student is: the learning amplitude F of (2) that it uses."""
 
-from typing import Literal
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
-from symbolic.inputs.arguments import Real, dilution_or
-lazy from numeric.rules import ADATRON, PERCEPTRON, Rule
+from symbolic.inputs.arguments import Real, dilution_or, unwrapped
+from symbolic.teachers import SPHERE, Teacher
+lazy from numeric.rules import ADATRON, PERCEPTRON, Rule  # these load sympy
 
-type StudentLike = Real | Rule
-"""An odd m, 'inf', 'hebb', 'perceptron', 'adatron', a `Rule` or its sympy expression."""
-
-type Student = int | Literal["inf", "hebb"] | Rule
+type StudentLike = Student | Real
+"""An odd m, a student's name, a `Student` such as a `Rule`, or a rule's sympy expression."""
 
 
-def read_student(value: StudentLike, limit: int) -> Student:
-    """An odd m up to `limit`, 'inf', 'hebb' or a `Rule`.
+class Student(ABC):
+    @property
+    @abstractmethod
+    def label(self) -> int | str:
+        """Its name in tables."""
+
+    @property
+    def identity(self) -> str:
+        """What fixes its numbers. Random streams are keyed by it."""
+        return str(self.label)
+
+    @property
+    def description(self) -> int | str:
+        """How a stored sweep records it."""
+        return self.label
+
+    def __str__(self) -> str:
+        return str(self.label)
+
+
+@dataclass(frozen=True)
+class Optimal(Student):
+    """Rule (6), F = √Q Υ/R, with the Υ that is optimal if the teacher is `prior`."""
+
+    prior: Teacher
+
+    @property
+    def label(self) -> int | str:
+        return self.prior.label
+
+
+@dataclass(frozen=True)
+class Hebb(Student):
+    """F = 1."""
+
+    label = "hebb"
+
+
+@dataclass(frozen=True)
+class Adaptive(Student):
+    """`simulation.AdaptiveStudent`. It is no rule of the form (2), so it has no ODE."""
+
+    label = "adaptive"
+
+
+def read_student(value: StudentLike, limit: int, *more: Student) -> Student:
+    """The student that a user means: one of the usual ones, with m up to `limit`, or of `more`.
 
     A sympy expression is an amplitude F, unless it is a bare number: that is a dilution, as any
     other number is. A constant amplitude is written `Rule(1)`.
 
-    >>> read_student("Hebb", 99), read_student("1.3e1", 99)
-    ('hebb', 13)
+    >>> read_student("Hebb", 99), read_student("1.3e1", 99).label
+    (Hebb(), 13)
     >>> read_student("perceptron", 99).expression
     Heaviside(-phi)
     """
-    if hasattr(value, "expression") and isinstance(value, Rule):
+    value = unwrapped(value)
+    if isinstance(value, Student):
         return value
     if getattr(value, "free_symbols", None):
         return Rule(value)
-    match dilution_or("student", value, limit, "inf", "hebb", "perceptron", "adatron"):
+    named = {str(student): student for student in (Optimal(SPHERE), Hebb(), *more)}
+    match dilution_or("student", value, limit, *named, "perceptron", "adatron"):
         case "perceptron":
             return PERCEPTRON
         case "adatron":
             return ADATRON
-        case "inf":
-            return "inf"
-        case "hebb":
-            return "hebb"
+        case str(name):
+            return named[name]
         case m:
-            return int(m)
+            return Optimal(Teacher(m))

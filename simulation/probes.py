@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from numeric.floats import Floats, broadcast, floats_within
-from numeric.students import Student, StudentLike, read_student
+from numeric.students import Hebb, Optimal, Student, StudentLike, read_student
 from simulation.kernel.amplitudes import amplitude_address, amplitude_constants, call_amplitude
 from simulation.kernel.learning_step import (
     BASE,
@@ -19,7 +19,6 @@ from simulation.kernel.learning_step import (
     new_ledger,
 )
 from simulation.kernel.memory import (
-    INFINITE,
     MAX_SIZE,
     MAX_STUDENT,
     Group,
@@ -33,8 +32,9 @@ from simulation.simd.compiling import compiled
 from simulation.simd.interrupts import safely_interruptible
 from simulation.simd.lanes import LANES, Words, load, store, total, where
 from simulation.simd.random_bits import draw, leading_bits, start_streams, stream_key, vote
-from symbolic.inputs.arguments import Real, dilution, dilution_or, shown, unit_interval, whole
+from symbolic.inputs.arguments import Real, dilution, shown, unit_interval, whole
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.teachers import TeacherLike, read_teacher
 
 MAX_SAMPLES = 10**8
 
@@ -44,12 +44,12 @@ _CHUNK_WEIGHTS = 10**8
 
 @safely_interruptible()
 def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
-    """Υ(φ|R, m) of (7) as the simulator computes it, broadcast over R and φ. `m` may be "inf".
+    """Υ(φ|R, m) of (7) as the simulator computes it, broadcast over R and φ. `m` may be 'inf'.
 
     >>> upsilon(1, 0.5, [0, 1]).tolist()
     [1.0, 0.5]
     """
-    student = dilution_or("m", m, MAX_STUDENT, INFINITE)
+    student = Optimal(read_teacher(m, MAX_STUDENT, "m"))
     overlaps, phis = broadcast(
         overlap=floats_within("overlap", overlap, 0, 1), phi=floats_within("phi", phi)
     )
@@ -89,7 +89,7 @@ def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Re
 
 @safely_interruptible()
 def sample_stabilities(
-    teacher: Real, size: Real, overlap: Real, samples: Real, seed: Real
+    teacher: TeacherLike, size: Real, overlap: Real, samples: Real, seed: Real
 ) -> Floats:
     """φ = σ J·S/|J| on independent inputs. As N → ∞ its density is (4).
 
@@ -99,12 +99,12 @@ def sample_stabilities(
     >>> sample_stabilities(1, 51, 1, 3, seed=0).tolist()
     [1.0, 1.0, 1.0]
     """
-    return _single_steps(teacher, "hebb", size, overlap, samples, seed)[0]
+    return _single_steps(teacher, Hebb(), size, overlap, samples, seed)[0]
 
 
 @safely_interruptible()
 def sample_drift(
-    teacher: Real, student: StudentLike, size: Real, overlap: Real, samples: Real, seed: Real
+    teacher: TeacherLike, student: StudentLike, size: Real, overlap: Real, samples: Real, seed: Real
 ) -> Floats:
     """N ΔR² over independent single steps (2). As N → ∞ its mean is the drift (8).
 
@@ -124,7 +124,7 @@ def sample_drift(
 
 
 def _single_steps(
-    teacher: Real, student: Student, size: Real, overlap: Real, samples: Real, seed: Real
+    teacher: TeacherLike, student: Student, size: Real, overlap: Real, samples: Real, seed: Real
 ) -> tuple[Floats, Floats]:
     teacher, size = read_network(teacher, size)
     exact_overlap = unit_interval("overlap", overlap)

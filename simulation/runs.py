@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from numeric.floats import Floats
-from numeric.students import Student, StudentLike, read_student
+from numeric.students import Hebb, Optimal, Student, StudentLike, read_student
 from simulation.kernel import training
 from simulation.kernel.learning_step import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
 from simulation.kernel.memory import (
     MAX_STUDENT,
-    Teacher,
     new_group,
     read_network,
     read_seed,
@@ -27,6 +26,7 @@ from simulation.simd.random_bits import stream_key
 from simulation.threads import Watch, read_threads, share_out
 from symbolic.inputs.arguments import Real, shown, whole
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.teachers import Teacher, TeacherLike
 
 MAX_EXAMPLES = 10**15
 MAX_CHECKPOINTS = 10**6
@@ -58,7 +58,7 @@ class Runs:
 
 @safely_interruptible()
 def learn(
-    teacher: Real,
+    teacher: TeacherLike,
     student: StudentLike,
     size: Real,
     checkpoints: ArrayLike,
@@ -71,8 +71,8 @@ def learn(
 ) -> Runs:
     """Learn by J ← J + F σ S/√N, eq. (2), and measure at the example counts in `checkpoints`.
 
-    `teacher` is an odd m_B, with equal weights on the first m_B coordinates, or "inf", drawn from
-    the sphere for each run. `student` is an odd m for rule (6), "inf", "hebb", "perceptron",
+    `teacher` is an odd m_B, with equal weights on the first m_B coordinates, or 'inf', drawn from
+    the sphere for each run. `student` is an odd m for rule (6), 'inf', "hebb", "perceptron",
     "adatron" or a `Rule`. A run starts from J = 0 with one step F = 1. While R ≤ 0, rule (6) and
     its limit give way to F = √Q.
 
@@ -116,13 +116,16 @@ def learn(
 
 def run_key(teacher: Teacher, student: Student, size: int, seed: int) -> Words:
     """What the streams of these runs grow from. A rule counts by its formula, not by its name."""
-    return stream_key(seed, teacher, getattr(student, "expression", student), size)
+    return stream_key(seed, teacher, student.identity, size)
 
 
 @lru_cache
 def _compile(student: Student) -> None:
     """A run of no examples. Compiling takes seconds, and only the calling thread hears Ctrl-C."""
-    group, nothing = new_group(1, student, 1, stream_key(0), range(1)), np.zeros(0, np.int64)
+    group, nothing = (
+        new_group(Teacher(1), student, 1, stream_key(0), range(1)),
+        np.zeros(0, np.int64),
+    )
     training.train(group, nothing, 0, np.empty((0, 0, 0)), np.zeros(2, np.int64))
 
 
@@ -157,7 +160,7 @@ def check_runs(runs: range, values_each: int) -> None:
 
 def _breakdown(student: Student, run: int, ledger: Floats) -> AccuracyError:
     place = ""
-    if not isinstance(student, int | str):
+    if not isinstance(student, Optimal | Hebb):
         phi, overlap, length = ledger[[LAST_PHI, LAST_OVERLAP, LAST_LENGTH]].tolist()
         cause = "is undefined" if math.isnan(ledger[PENDING]) else "overflows"
         place = (

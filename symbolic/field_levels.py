@@ -3,11 +3,12 @@
 from itertools import accumulate
 from operator import mul
 
-from gmpy2 import comb, is_square, mpq
+from gmpy2 import comb, mpq
 lazy import sympy
 
 from symbolic.inputs.arguments import Real, dilution, whole
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.teachers import Teacher
 
 
 def levels(m: Real) -> list[sympy.Expr]:
@@ -50,6 +51,5 @@ def is_resonant(teacher: Real, student: Real) -> bool:
     >>> is_resonant(3, 27), is_resonant(3, 9)
     (True, False)
     """
-    teacher = dilution("teacher", teacher, MAX_DILUTION)
-    ratio, remainder = divmod(dilution("student", student, MAX_DILUTION), teacher)
-    return remainder == 0 and bool(is_square(ratio))
+    given = dilution("teacher", teacher, MAX_DILUTION), dilution("student", student, MAX_DILUTION)
+    return Teacher.shares_levels_with(*map(Teacher, given))

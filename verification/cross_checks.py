@@ -15,10 +15,11 @@ lazy from matplotlib.figure import Figure
 import numeric
 import simulation
 from numeric.floats import Floats
-from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER, read_dilution
+from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real, exact, shown, whole
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import TeacherLike, read_teacher
 from verification.exhibits import Plot, Row
 from verification.figures import plot_files
 
@@ -58,7 +59,7 @@ class CrossCheck:
 
 def cross_check(
     rule: StudentLike,
-    teacher: Real,
+    teacher: TeacherLike,
     *,
     size: Real = 800,
     alpha: Real = 10,
@@ -83,8 +84,8 @@ def cross_check(
     """
     student = read_student(rule, MAX_STUDENT)
     expected = student if theory is None else read_student(theory, MAX_STUDENT)
-    dilution = read_dilution("teacher", teacher, MAX_TEACHER)
-    least = _SIZE_PER_WEIGHT * (1 if dilution == "inf" else dilution)
+    teacher = read_teacher(teacher, MAX_TEACHER)
+    least = _SIZE_PER_WEIGHT * (teacher.dilution or 1)
     small = whole("size", size, max(least, 40), MAX_SIZE) // _SHRINK
     count = whole("runs", runs, MIN_RUNS, MAX_RUNS)
     seed = secrets.randbits(32) if seed is None else whole("seed", seed, 0, 2**128 - 1)
@@ -96,11 +97,11 @@ def cross_check(
     times = examples / small
     # The theory comes first: it is quick, and refuses a bad rule in the clearest words.
     smooth = np.geomspace(times[0], times[-1], 60)
-    ode = numeric.curve(dilution, expected, np.concatenate([times, smooth])).log10_error
+    ode = numeric.curve(teacher, expected, np.concatenate([times, smooth])).log10_error
 
     def simulated(scale: int, repeats: int) -> tuple[Floats, Floats]:
         arguments = scale * small, scale * examples, range(repeats), seed
-        logs = simulation.learn(dilution, student, *arguments, threads=threads).log10_error
+        logs = simulation.learn(teacher, student, *arguments, threads=threads).log10_error
         return logs.mean(axis=0), logs.var(axis=0, ddof=1) / repeats
 
     mean, variance = simulated(_SHRINK, count)
@@ -125,7 +126,7 @@ def cross_check(
     )
     draw = partial(
         _draw,
-        title=f"Student {shown(student)}, teacher {dilution}",
+        title=f"Student {shown(student)}, teacher {teacher}",
         curve=(smooth, ode[len(times) :]),
         runs={_SHRINK * small: mean, small: small_mean},
         comparison=(times, gap, band),

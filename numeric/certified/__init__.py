@@ -12,14 +12,18 @@ import mpmath
 from flint import arb
 from mpmath import libmp
 
+from numeric.arithmetic import arb_precision, fast_arithmetic
 from numeric.certified.balls import average_ball, upsilon_ball
-from numeric.lattice.averages import Product, planned, refuse_if_slow
-from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, MAX_TEACHER, read_dilution
+from numeric.lattice.averages import planned
+from numeric.lattice.engine import LatticeEngine
+from numeric.lattice.product import Product
+from numeric.lattice.to_digits import average
+from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, MAX_TEACHER, refuse_if_slow
 from numeric.lookups import integrals
-from numeric.lookups.fixed_points import root_variances
-from numeric.precision import arb_precision, bits_for, fast_arithmetic, magnitude, size_in_bits
+from numeric.precision import bits_for, magnitude, size_in_bits
 from symbolic.inputs.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.teachers import TeacherLike, read_teacher
 
 _CLOSEST, _CLOSEST_FOR_INF = 1e-50, 1e-9
 """The least 1 − R², other than 0, at which an average is certified."""
@@ -38,16 +42,18 @@ def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> Enclosur
     >>> [mpmath.nstr(bound, 12) for bound in upsilon(9, "0.99", "0.5")]
     ['-0.159469888557', '-0.159469888557']
     """
-    m, overlap = read_dilution("m", m, MAX_POINT_DILUTION), unit_interval("overlap", overlap)
+    teacher, overlap = read_teacher(m, MAX_POINT_DILUTION, "m"), unit_interval("overlap", overlap)
     phi, digits = exact("phi", phi), significant_digits(digits)
-    exponents = (phi**2 + (1 if m == "inf" else m)) / (1 - overlap**2 or 1)
+    exponents = (phi**2 + teacher.squared_norm) / (1 - overlap**2 or 1)
     precision = bits_for(digits) + size_in_bits(exponents) + 32
-    if m != "inf" and overlap < 1:
-        refuse_if_slow(m * 1e-5 * (1 + (precision / 1000) ** 1.8))
-    return _tighten(lambda _: upsilon_ball(m, overlap, phi), digits, precision)
+    if teacher.dilution and overlap < 1:
+        refuse_if_slow(teacher.dilution * 1e-5 * (1 + (precision / 1000) ** 1.8))
+    return _tighten(lambda _: upsilon_ball(teacher, overlap, phi), digits, precision)
 
 
-def integral(teacher: Real, m1: Real, m2: Real, overlap: Real, *, digits: Real = 30) -> Enclosure:
+def integral(
+    teacher: TeacherLike, m1: Real, m2: Real, overlap: Real, *, digits: Real = 30
+) -> Enclosure:
     """Bounds on the integral (20), over the whole real line, that agree to `digits` digits.
 
     >>> [mpmath.nstr(bound, 12) for bound in integral(1, 3, 3, "0.9", digits=15)]
@@ -57,20 +63,20 @@ def integral(teacher: Real, m1: Real, m2: Real, overlap: Real, *, digits: Real =
     return _enclose(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
-def drift(teacher: Real, student: Real, overlap: Real, *, digits: Real = 30) -> Enclosure:
+def drift(teacher: TeacherLike, student: Real, overlap: Real, *, digits: Real = 30) -> Enclosure:
     """Bounds on dR²/dα of eq. (8) that agree to `digits` digits, for an odd student or 'inf'.
 
     >>> drift(1, 3, "0.93", digits=3).upper < 0
     True
     """
     product = Product(
-        read_dilution("teacher", teacher, MAX_STUDENT),
-        read_dilution("student", student, MAX_STUDENT),
+        read_teacher(teacher, MAX_STUDENT),
+        read_teacher(student, MAX_STUDENT, "student"),
     )
     return _enclose(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
-def fixed_point(teacher: Real, student: Real, *, digits: Real = 30) -> Enclosure:
+def fixed_point(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> Enclosure:
     """An interval of overlaps around `numeric.fixed_point` that holds a root of eq. (10).
 
     Certified: the drift is positive at `lower` and negative at `upper`; or both are 1, where the
@@ -79,16 +85,16 @@ def fixed_point(teacher: Real, student: Real, *, digits: Real = 30) -> Enclosure
     >>> [mpmath.nstr(bound, 12) for bound in fixed_point(1, 3, digits=15)]
     ['0.926291373602', '0.926291373602']
     """
-    teacher = read_dilution("teacher", teacher, MAX_TEACHER)
-    student, digits = read_dilution("student", student, MAX_STUDENT), significant_digits(digits)
-    product, digits = Product(teacher, student), max(digits, 8)
-    bits, roots = bits_for(digits), root_variances(teacher, student, 1)
+    teacher = read_teacher(teacher, MAX_TEACHER)
+    prior, digits = read_teacher(student, MAX_STUDENT, "student"), significant_digits(digits)
+    engine, digits = LatticeEngine(teacher, prior), max(digits, 8)
+    product, bits, roots = engine.product, bits_for(digits), engine.root_variances(1)
     if not roots:
         if _enclose(product, Fraction(1), 1) != (0, 0):
             raise AccuracyError("Arb could not confirm that the drift vanishes at overlap 1")
         return Enclosure(mpmath.mpf(1), mpmath.mpf(1))
     refuse_if_slow(2 * _seconds(product, roots[0], bits))
-    variance = root_variances(teacher, student, digits)[0]
+    variance = engine.root_variances(digits)[0]
     # The interval is narrow against 1 − R, so that it fixes the digits of the error too.
     places = bits + size_in_bits(1 / variance)
     with fast_arithmetic(places + 8) as ar:
@@ -103,18 +109,18 @@ def fixed_point(teacher: Real, student: Real, *, digits: Real = 30) -> Enclosure
 def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
     bits, variance = bits_for(digits), 1 - overlap**2
     if overlap == 1:
-        if product.teacher == "inf" and not product.spherical_factors:
+        if product.teacher.spherical and not product.spherical_factors:
             raise InputError("overlap must be below 1 to certify an average for the teacher inf")
         return _tighten(lambda _: average_ball(product, overlap, arb(0)), digits, bits + 64)
     closest = _CLOSEST
-    if product.spherical_factors and product.teacher != "inf":
+    if product.spherical_factors and not product.teacher.spherical:
         # The peak is where two steep exponentials balance, which balls see only at close range.
-        closest = _CLOSEST_FOR_INF / product.teacher
+        closest = _CLOSEST_FOR_INF / product.teacher.squared_norm
     if variance < closest:
         raise InputError(
             f"overlap is too close to 1 to certify; keep 1 − overlap² above {closest:.2g}"
         )
-    size = magnitude(integrals.average(product, overlap, 1))
+    size = magnitude(average(product, overlap, 1))
     # A product with Υ(m = ∞) is small because its integrand is. Any other has cancelled.
     cancelled = 0 if product.spherical_factors else max(-size, 0)
     refuse_if_slow(_seconds(product, variance, bits + cancelled))

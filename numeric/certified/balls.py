@@ -11,8 +11,8 @@ from fractions import Fraction
 
 from flint import acb, acb_poly, arb, ctx, fmpq
 
-from numeric.lattice.averages import Product
-from numeric.limits import Dilution
+from numeric.lattice.product import Product
+from symbolic.teachers import Teacher
 
 _MAX_EVALUATIONS = 5_000_000
 
@@ -21,9 +21,9 @@ def ball(number: Fraction) -> arb:
     return arb(fmpq(number.numerator, number.denominator))
 
 
-def upsilon_ball(m: Dilution, overlap: Fraction, phi: Fraction) -> arb:
+def upsilon_ball(teacher: Teacher, overlap: Fraction, phi: Fraction) -> arb:
     """Eq. (7), summed over every level."""
-    if m == "inf":
+    if not (m := teacher.dilution):
         if overlap == 1:
             return ball(max(-phi, Fraction(0)))
         return _Sphere(overlap).upsilon(acb(ball(phi))).real
@@ -48,8 +48,8 @@ def average_ball(product: Product, overlap: Fraction, tolerance: arb) -> arb:
     if overlap == 1:
         return _average_at_one(product)
     dilutions = {product.teacher, *product.students}
-    laws = {m: _Sphere(overlap) if m == "inf" else _Mixture(m, overlap) for m in dilutions}
-    highest = math.isqrt(max(1 if m == "inf" else m for m in dilutions)) + 1
+    laws = {m: _Mixture(m.dilution, overlap) if m.dilution else _Sphere(overlap) for m in dilutions}
+    highest = math.isqrt(max(m.squared_norm for m in dilutions)) + 1
 
     def integrand(phi: acb, analytic: bool) -> acb:
         # The integrand is meromorphic, and a ball that holds a pole comes out non-finite.
@@ -225,13 +225,12 @@ def _upsilon_at_one(m: int, phi: Fraction) -> arb:
 
 def _average_at_one(product: Product) -> arb:
     """At R = 1 the stability is a level of the teacher, where the teacher's own Υ vanishes."""
-    teacher = product.teacher
-    if "inf" in product.students:
+    if product.spherical_factors:
         return arb(0)
-    assert teacher != "inf"
+    teacher = product.teacher.squared_norm
 
-    def offset(m: Dilution, odd: int) -> arb:
-        assert m != "inf"
+    def offset(student: Teacher, odd: int) -> arb:
+        m = student.squared_norm
         nearest = _nearest_odd(m, Fraction(odd**2, teacher))
         if nearest**2 * teacher == odd**2 * m:
             return arb(0)

@@ -10,14 +10,15 @@ import sympy
 from numpy.typing import NDArray
 
 import symbolic
-from numeric.general.evaluation import FLOAT, Numbers, Precision, evaluator, switches
+from numeric.arithmetic import FLOAT, Arithmetic, Number, array_arithmetic
+from numeric.general.evaluation import evaluator, switches
 from numeric.general.quadrature import Integrand, Panels, Unresolved, integrate, zeros
-from numeric.limits import Dilution
 from numeric.precision import size_in_bits
 from numeric.rules import PHI, Q, R, Rule, V
 from symbolic.inputs.errors import AccuracyError
+from symbolic.teachers import Teacher
 
-FLOAT_DIGITS = 10
+DIGITS_IN_FLOAT = 10
 """Up to here float64 is tried first."""
 
 MAX_DEPTH = 1e7
@@ -31,18 +32,18 @@ _LARGEST_FIELD = 100  # a rule that is zero for all |φ| below this is zero
 class Averages(NamedTuple):
     """Of f = F/√Q, as gmpy2 numbers."""
 
-    gain: Numbers
+    gain: Number
     """⟨f Υ⟩, with the teacher's Υ of (7)."""
-    square: Numbers
+    square: Number
     """⟨f²⟩."""
-    stability: Numbers
+    stability: Number
     """⟨f φ⟩."""
-    gain_size: Numbers
+    gain_size: Number
     """⟨|f Υ|⟩, to which the error of `gain` is relative."""
 
 
 def averages(
-    teacher: Dilution, rule: Rule, overlap: gmpy2.mpq, digits: int, log_q: float = 0.0
+    teacher: Teacher, rule: Rule, overlap: gmpy2.mpq, digits: int, log_q: float = 0.0
 ) -> Averages:
     """Each to 10^−digits of the average of its integrand's absolute value.
 
@@ -50,14 +51,14 @@ def averages(
     """
     variance = 1 - overlap**2
     narrowness = _bits_below_one(variance)
-    precise = Precision(64 * math.ceil((3.33 * digits + narrowness + 80) / 64))
+    precise = 64 * math.ceil((3.33 * digits + narrowness + 80) / 64)
     # A rule may cancel within itself, which looks like roughness until there are enough bits.
-    choices = [precise, Precision(2 * precise.bits + 2 * _bits_below_one(overlap))]
-    if digits <= FLOAT_DIGITS and _float_resolves(teacher, rule, variance, log_q):
-        choices.insert(0, FLOAT)
-    for precision in choices:
-        with precision.context(), np.errstate(all="ignore"):
-            fields = (_Sphere if teacher == "inf" else _Levels)(teacher, overlap, precision)
+    choices = [precise, 2 * precise + 2 * _bits_below_one(overlap)]
+    if digits <= DIGITS_IN_FLOAT and _float_resolves(teacher, rule, variance, log_q):
+        choices.insert(0, FLOAT.bits)
+    for bits in choices:
+        with array_arithmetic(bits) as ar:
+            fields = (_Sphere if teacher.spherical else _Levels)(teacher, overlap, ar)
             try:
                 return _with_tails(fields, rule, digits, log_q, narrowness)
             except Unresolved as failure:
@@ -67,16 +68,17 @@ def averages(
     raise AccuracyError(f"the rule {rule} {problem}, at R = {float(overlap):.6g}{length}")
 
 
-def expected_seconds(teacher: Dilution, rule: Rule, digits: int) -> float:
+def expected_seconds(teacher: Teacher, rule: Rule, digits: int) -> float:
     """A rough cost of `averages` on a modest core, from a count of its operations."""
-    terms = 8 if teacher == "inf" else min(teacher // 2 + 1, math.sqrt(teacher * (digits + 10)))
+    visible = math.sqrt(teacher.squared_norm * (digits + 10))
+    terms = 8 if teacher.spherical else min(len(teacher.margins), visible)
     operations = 1 + sympy.count_ops(rule.expression) / 10
     return float(terms * operations * (0.01 + 2.5 * (digits / 1000) ** 2.3))
 
 
-def _float_resolves(teacher: Dilution, rule: Rule, variance: gmpy2.mpq, log_q: float) -> bool:
+def _float_resolves(teacher: Teacher, rule: Rule, variance: gmpy2.mpq, log_q: float) -> bool:
     """Near R = 1 float64 blurs the peaks of (4), and any rule that subtracts R from 1 itself."""
-    if variance > _FLOAT_VARIANCE or teacher != "inf":
+    if variance > _FLOAT_VARIANCE or not teacher.spherical:
         return bool(variance > _FLOAT_VARIANCE)
     with np.errstate(all="ignore"):
         v = FLOAT.number(variance)
@@ -91,26 +93,26 @@ def _float_resolves(teacher: Dilution, rule: Rule, variance: gmpy2.mpq, log_q: f
 class _Fields:
     """The joint law of φ and the teacher's field, as a sum of terms in a variable x."""
 
-    centres: Numbers
-    spread: Numbers
+    centres: Number
+    spread: Number
 
-    def __init__(self, teacher: Dilution, overlap: gmpy2.mpq, precision: Precision) -> None:
-        self.precision = precision
-        self.overlap, self.variance = precision.number(overlap), precision.number(1 - overlap**2)
+    def __init__(self, teacher: Teacher, overlap: gmpy2.mpq, ar: Arithmetic) -> None:
+        self.ar = ar
+        self.overlap, self.variance = ar.number(overlap), ar.number(1 - overlap**2)
         self.deviation = self.variance**0.5
 
-    def phi(self, term: NDArray[np.intp] | int, x: Numbers) -> Numbers:
+    def phi(self, term: NDArray[np.intp] | int, x: Number) -> Number:
         return self.centres[term] + self.spread * x
 
-    def normal(self, x: Numbers) -> Numbers:
-        peak = self.precision.constant(_NORMAL_PEAK)
-        return peak * self.precision.function("exp")(-x * x / 2)
+    def normal(self, x: Number) -> Number:
+        peak = 1 / self.ar.sqrt(2 * self.ar.pi)
+        return peak * self.ar.exp(-x * x / 2)
 
-    def edges(self, depth: float) -> tuple[list[list[Numbers]], Numbers]:
+    def edges(self, depth: float) -> tuple[list[list[Number]], Number]:
         """Panel edges for each term, out to a probability exp(−depth); and the rounding of x."""
         raise NotImplementedError
 
-    def densities(self, term: NDArray[np.intp], x: Numbers) -> tuple[Numbers, Numbers]:
+    def densities(self, term: NDArray[np.intp], x: Number) -> tuple[Number, Number]:
         """The density of x, and the same times the mean of |b| − Rφ."""
         raise NotImplementedError
 
@@ -118,17 +120,17 @@ class _Fields:
 class _Levels(_Fields):
     """Eq. (4): with probability w_k, |b| = μ_k and φ = Rμ_k + x √(1−R²) for a standard normal x."""
 
-    def __init__(self, teacher: Dilution, overlap: gmpy2.mpq, precision: Precision) -> None:
-        super().__init__(teacher, overlap, precision)
-        self.levels, self.weights, self.log_weights = _levels(teacher, precision)
+    def __init__(self, teacher: Teacher, overlap: gmpy2.mpq, ar: Arithmetic) -> None:
+        super().__init__(teacher, overlap, ar)
+        self.levels, self.weights, self.log_weights = _levels(teacher, ar)
         self.centres, self.spread = self.overlap * self.levels, self.deviation
 
-    def edges(self, depth: float) -> tuple[list[list[Numbers]], Numbers]:
+    def edges(self, depth: float) -> tuple[list[list[Number]], Number]:
         reach = np.sqrt(2 * (depth + self.log_weights[self.log_weights > -depth]))
-        edges = self.precision.number(np.outer(reach, np.linspace(-1, 1, 9)))
+        edges = self.ar.number(np.outer(reach, np.linspace(-1, 1, 9)))
         return [list(row) for row in edges], abs(self.centres) / self.spread + reach[0]
 
-    def densities(self, term: NDArray[np.intp], x: Numbers) -> tuple[Numbers, Numbers]:
+    def densities(self, term: NDArray[np.intp], x: Number) -> tuple[Number, Number]:
         density = self.weights[term] * self.normal(x)
         upsilon = self.variance * self.levels[term] - self.overlap * self.deviation * x
         return density, density * upsilon
@@ -137,21 +139,21 @@ class _Levels(_Fields):
 class _Sphere(_Fields):
     """A normal b, for which x = φ has the density 2 N(φ) H(−Rφ/√(1−R²))."""
 
-    def __init__(self, teacher: Dilution, overlap: gmpy2.mpq, precision: Precision) -> None:
-        super().__init__(teacher, overlap, precision)
-        self.centres, self.spread = precision.number(np.zeros(1)), 1
+    def __init__(self, teacher: Teacher, overlap: gmpy2.mpq, ar: Arithmetic) -> None:
+        super().__init__(teacher, overlap, ar)
+        self.centres, self.spread = ar.number(np.zeros(1)), 1
 
-    def edges(self, depth: float) -> tuple[list[list[Numbers]], Numbers]:
-        reach = self.precision.number(math.copysign(math.sqrt(2 * depth), self.overlap))
+    def edges(self, depth: float) -> tuple[list[list[Number]], Number]:
+        reach = self.ar.number(math.copysign(math.sqrt(2 * depth), self.overlap))
         unit = reach * (self.deviation or 1) / 4
         edges = [unit * step for step in range(-4 if self.deviation else 0, 4)]
         while abs(3 * edges[-1]) < abs(reach):
             edges.append(3 * edges[-1])
         return [[*edges, reach]], np.array([abs(unit)])
 
-    def densities(self, term: NDArray[np.intp], x: Numbers) -> tuple[Numbers, Numbers]:
+    def densities(self, term: NDArray[np.intp], x: Number) -> tuple[Number, Number]:
         normal, scaled = self.normal(x), self.overlap * x / self.deviation
-        tail = self.precision.function("erfc")(-scaled * self.precision.constant(_ROOT_HALF))
+        tail = self.ar.erfc(-scaled * self.ar.sqrt(self.ar.number(0.5)))
         return normal * tail, 2 * self.deviation * normal * self.normal(scaled)
 
 
@@ -162,17 +164,17 @@ def _with_tails(
 
     Accuracy is relative, and a rule may act only in a far tail, or grow there.
     """
-    precision = fields.precision
-    q = precision.function("exp")(precision.number(log_q))
+    ar = fields.ar
+    q = ar.exp(ar.number(log_q))
     if not 0 < q < math.inf:
         raise Unresolved("has driven Q out of range", 0, 0)
-    given, largest = {R: fields.overlap, V: fields.variance, Q: q}, precision.number(1)
+    given, largest = {R: fields.overlap, V: fields.variance, Q: q}, ar.number(1)
 
     def on_fields(expression: sympy.Expr) -> Integrand:
-        evaluate = evaluator(expression, precision)
+        evaluate = evaluator(expression, ar)
         return lambda term, x: evaluate(given | {PHI: fields.phi(term, x)})
 
-    def integrand(term: NDArray[np.intp], x: Numbers) -> Numbers:
+    def integrand(term: NDArray[np.intp], x: Number) -> Number:
         nonlocal largest
         f, (density, pull) = on_fields(rule.relative_step)(term, x), fields.densities(term, x)
         largest = max(largest, abs(f).max())
@@ -180,13 +182,13 @@ def _with_tails(
 
     least_depth = digits * math.log(10) + 5
     depth, largest_before = least_depth + 10 + 1.5 * narrowness, math.inf
-    while depth < (_FLOAT_DEPTH if precision is FLOAT else MAX_DEPTH):
+    while depth < (_FLOAT_DEPTH if ar is FLOAT else MAX_DEPTH):
         edges, magnitude = fields.edges(depth)
-        blur = magnitude * precision.number(2) ** (5 - precision.bits)
+        blur = magnitude * ar.number(2) ** (5 - ar.bits)
         for switch in switches(rule.relative_step):
-            for term, x in zeros(on_fields(switch), Panels.between(edges), blur, precision):
+            for term, x in zeros(on_fields(switch), Panels.between(edges), blur, ar):
                 edges[term].append(x)
-        values, sizes = integrate(integrand, Panels.between(edges), digits, blur, precision)
+        values, sizes = integrate(integrand, Panels.between(edges), digits, blur, ar)
         if sizes[1]:
             needed = least_depth + float(gmpy2.log(largest**2 / sizes[1]))
         elif rule.relative_step.xreplace({key: _exactly(x) for key, x in given.items()}) == 0:
@@ -198,7 +200,7 @@ def _with_tails(
         if gmpy2.log(largest / largest_before) > depth / 3:
             raise Unresolved("grows too fast to be averaged", 0, max(edges[0], key=abs))
         depth, largest_before = needed + 10 if needed < 1.5 * depth else 4 * depth, largest
-    if precision is FLOAT:
+    if ar is FLOAT:
         raise Unresolved("underflows", 0, 0)
     raise AccuracyError(
         f"at 1 − R² = {float(fields.variance):.3g} the rule {rule} acts only on examples rarer "
@@ -207,19 +209,16 @@ def _with_tails(
 
 
 @cache
-def _levels(teacher: int, precision: Precision) -> tuple[Numbers, Numbers, NDArray[np.float64]]:
-    weights = symbolic.level_weights(teacher)
-    levels = precision.number(np.arange(1.0, teacher + 1, 2)) / precision.number(teacher) ** 0.5
+def _levels(teacher: Teacher, ar: Arithmetic) -> tuple[Number, Number, NDArray[np.float64]]:
+    weights = symbolic.level_weights(teacher.squared_norm)
+    levels = ar.number(np.array(teacher.margins, float)) / ar.number(teacher.squared_norm) ** 0.5
     logs = np.array([float(gmpy2.log(weight)) for weight in weights])
-    return levels, precision.number(np.array(weights)), logs
+    return levels, ar.number(np.array(weights)), logs
 
 
-def _exactly(x: Numbers) -> sympy.Rational:
+def _exactly(x: Number) -> sympy.Rational:
     return sympy.Rational(*map(int, x.as_integer_ratio()))
 
 
 def _bits_below_one(x: gmpy2.mpq) -> int:
     return size_in_bits(1 / x) if x else 0
-
-
-_NORMAL_PEAK, _ROOT_HALF = 1 / sympy.sqrt(2 * sympy.pi), sympy.sqrt(sympy.S.Half)

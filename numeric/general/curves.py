@@ -1,19 +1,16 @@
 """The learning curve of any rule: the ODE in R and Q."""
 
 import math
-from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 from scipy.integrate import solve_ivp
 
 from numeric.floats import Floats
 from numeric.general.flow import flow
-from numeric.limits import Dilution
-from numeric.lookups.curves import Curve, curve_through
-from numeric.lookups.integrals import hebb_drift
+from numeric.hebb import HebbEngine
 from numeric.rules import Rule
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.teachers import Teacher
 
 MIN_ALPHA = 1e-30
 """The least α, other than 0."""
@@ -29,8 +26,8 @@ _DEEPEST = 70.0
 """Beyond this artanh R, where the error is 1e-30, the rate must have settled to a constant."""
 
 
-def rule_curve(teacher: Dilution, rule: Rule, alpha: Floats) -> Curve:
-    """The solution that starts as a simulation does, from J = 0 and one step with F = 1.
+def rule_course(teacher: Teacher, rule: Rule, alpha: Floats) -> tuple[Floats, Floats]:
+    """ln(1 − R²) and the sign of R, from J = 0 and one step with F = 1, as in a simulation.
 
     That is α = Q = 1/N and R² = ⟨|b|⟩²/N. The curve is the limit N → ∞, and a rule for which that
     does not exist is refused. `error` has a relative accuracy near 1e-7.
@@ -42,17 +39,10 @@ def rule_curve(teacher: Dilution, rule: Rule, alpha: Floats) -> Curve:
     y = y[places].reshape(alpha.shape)
     near = np.minimum(abs(y), _DEEPEST)
     log_cosh = np.log1p(2 * np.sinh(near / 2) ** 2) + (abs(y) - near)
-    curve = curve_through(teacher, alpha, -2 * log_cosh)
-    return replace(  # a rule that works against the teacher has the mirror image
-        curve,
-        overlap=np.copysign(curve.overlap, y),
-        error=np.where(y < 0, 1 - curve.error, curve.error),
-        disagreement=np.where(y < 0, 1 - curve.disagreement, curve.disagreement),
-        log10_error=np.where(y < 0, np.log10(1 - curve.error), curve.log10_error),
-    )
+    return -2 * log_cosh, np.copysign(1, y)
 
 
-def _solve_limit(teacher: Dilution, rule: Rule, times: Floats) -> Floats:
+def _solve_limit(teacher: Teacher, rule: Rule, times: Floats) -> Floats:
     """Start at an enormous N, and see that a very different one gives the same beginning."""
     if times[0] < MIN_ALPHA:
         raise InputError(f"alpha must be 0 or at least {MIN_ALPHA:g} for a rule; got {times[0]:g}")
@@ -68,12 +58,12 @@ def _solve_limit(teacher: Dilution, rule: Rule, times: Floats) -> Floats:
 
 
 def _solve(
-    teacher: Dilution, rule: Rule, times: Floats, size: float, tolerance: float = _TOLERANCE
+    teacher: Teacher, rule: Rule, times: Floats, size: float, tolerance: float = _TOLERANCE
 ) -> Floats:
     """artanh R at each α. Time is ln α, since curves are power laws at both ends."""
     start = -math.log(size)
     milestone, evaluations = start, 0
-    first_overlap = math.sqrt(float(hebb_drift(teacher, Fraction(1), 17)) / (size + 1))
+    first_overlap = math.sqrt(HebbEngine(teacher).rate / (size + 1))
     state = [math.atanh(first_overlap), start][: 1 if rule.scale_free else 2]
 
     def slope(log_alpha: float, state: Floats) -> Floats:

@@ -1,23 +1,25 @@
-"""The theory at N → ∞ for any `Rule`. `drift`, `fixed_point` and `curve` come here for one."""
+"""The drift, its roots and the learning curve under any `Rule`."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import sympy
 from gmpy2 import mpq
 
 import symbolic
+from numeric.arithmetic import Number, fast_arithmetic
+from numeric.floats import Floats, numpy_defaults
 from numeric.general.averages import averages, expected_seconds
-from numeric.general.curves import rule_curve
-from numeric.general.roots import rule_fixed_point
-from numeric.lattice.averages import refuse_if_slow
-from numeric.limits import Dilution
-from numeric.precision import Number, as_mpf, bits_for, fast_arithmetic, size_in_bits, to_digits
+from numeric.general.curves import rule_course
+from numeric.general.roots import rule_root_variances
+from numeric.limits import refuse_if_slow
+from numeric.precision import Exact, as_mpf, bits_for, size_in_bits, to_digits
 from numeric.rules import PHI, Q, R, Rule, V
 from symbolic.inputs.errors import AccuracyError
-
-__all__ = ["rule_curve", "rule_drift", "rule_fixed_point"]
+from symbolic.teachers import Teacher
 
 _MAX_CANCELLED_BITS = 500
 
@@ -26,14 +28,34 @@ class _Zero(Exception):
     """The rule vanishes wherever the teacher puts examples."""
 
 
-def rule_drift(teacher: Dilution, rule: Rule, overlap: Fraction, *, digits: int) -> mpmath.mpf:
+@dataclass(frozen=True)
+class GeneralEngine:
+    teacher: Teacher
+    rule: Rule
+
+    def drift(self, overlap: Fraction, digits: int) -> mpmath.mpf:
+        return _drift(self.teacher, self.rule, overlap, digits)
+
+    def float_drift(self, overlap: Floats) -> Floats:
+        values = [float(self.drift(Fraction(r), 15)) for r in overlap.ravel().tolist()]
+        return np.array(values).reshape(overlap.shape)
+
+    @numpy_defaults
+    def root_variances(self, digits: int) -> list[Exact]:
+        return rule_root_variances(self.teacher, self.rule, digits)
+
+    def course(self, alpha: Floats) -> tuple[Floats, Floats]:
+        return rule_course(self.teacher, self.rule, alpha)
+
+
+def _drift(teacher: Teacher, rule: Rule, overlap: Fraction, digits: int) -> mpmath.mpf:
     """dR²/dα = 2⟨RFΥ⟩ − ⟨(RF)²⟩ at Q = 1, from eq. (3).
 
     It is formed from the product RF, so that a rule with a factor 1/R, like (6), has a value at 0.
     """
     product = Rule(sympy.expand_mul(R * rule.expression.subs(Q, 1), deep=False), name=rule.name)
-    if overlap == 1 and teacher != "inf":
-        return _drift_at_one(teacher, product, digits)
+    if overlap == 1 and teacher.dilution:
+        return _drift_at_one(teacher.dilution, product, digits)
     most_bits = bits_for(digits) + _MAX_CANCELLED_BITS + size_in_bits(1 / (1 - overlap or 1))
 
     def evaluate(bits: int) -> tuple[Number, Number]:

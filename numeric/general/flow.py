@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import gmpy2
 
-from numeric.general.averages import FLOAT_DIGITS, averages
-from numeric.limits import Dilution
-from numeric.precision import Exact, Number, bits_for, fast_arithmetic
+from numeric.arithmetic import Number, fast_arithmetic
+from numeric.general.averages import DIGITS_IN_FLOAT, averages
+from numeric.precision import Exact, bits_for
 from numeric.rules import Rule
+from symbolic.teachers import Teacher
 
 _SPARE_DIGITS = 3
 """Cancellation may take this many of the digits asked for."""
@@ -28,7 +29,7 @@ class Flow(NamedTuple):
 
 
 def flow(
-    teacher: Dilution, rule: Rule, y: Number, log_q: float = 0.0, digits: int = FLOAT_DIGITS
+    teacher: Teacher, rule: Rule, y: Number, log_q: float = 0.0, digits: int = DIGITS_IN_FLOAT
 ) -> Flow:
     overlap, working = overlap_at(y, digits), digits
     while True:

@@ -15,10 +15,9 @@ import numpy as np
 import scipy.special
 from numpy.typing import NDArray
 
-from numeric.general.evaluation import Numbers, Precision, midpoint
-from numeric.precision import arb_precision
+from numeric.arithmetic import Arithmetic, Number, arb_precision, midpoint
 
-Integrand = Callable[[NDArray[np.intp], Numbers], Numbers]
+Integrand = Callable[[NDArray[np.intp], Number], Number]
 """From a column of labels and a row of points for each, values [..., panel, point]."""
 
 _MAX_NEW_PANELS = 200
@@ -31,11 +30,11 @@ class Panels(NamedTuple):
     """Intervals, as columns. `label` tells the integrand which of its terms each belongs to."""
 
     label: NDArray[np.intp]
-    low: Numbers
-    high: Numbers
+    low: Number
+    high: Number
 
     @classmethod
-    def between(cls, edges: Iterable[Iterable[Numbers]]) -> Panels:
+    def between(cls, edges: Iterable[Iterable[Number]]) -> Panels:
         """The intervals between the edges of each term."""
         ordered = [np.array(sorted(set(row))) for row in edges]
         labels = [np.full(len(row) - 1, label) for label, row in enumerate(ordered)]
@@ -46,22 +45,22 @@ class Panels(NamedTuple):
 class Unresolved(ArithmeticError):
     """The integrand is not finite, or does not settle, near a point."""
 
-    def __init__(self, problem: str, label: int, point: Numbers) -> None:
+    def __init__(self, problem: str, label: int, point: Number) -> None:
         self.problem, self.label, self.point = problem, label, point
 
 
 def integrate(
-    integrand: Integrand, panels: Panels, digits: int, blur: Numbers, precision: Precision
-) -> tuple[Numbers, Numbers]:
+    integrand: Integrand, panels: Panels, digits: int, blur: Number, ar: Arithmetic
+) -> tuple[Number, Number]:
     """The integrals of the rows of `integrand` and of their absolute values.
 
     The error of the first is below 10^−digits times the second, by comparing two orders. Points
     keep `blur`[label] from the ends of a panel, so that rounding cannot carry them over a jump.
     """
-    nodes, fine, coarse = _rules(digits, precision)
-    tolerance = precision.number(10) ** -digits
+    nodes, fine, coarse = _rules(digits, ar)
+    tolerance = ar.number(10) ** -digits
 
-    def measure(label: NDArray[np.intp], low: Numbers, high: Numbers) -> Numbers:
+    def measure(label: NDArray[np.intp], low: Number, high: Number) -> Number:
         half = (high - low) / 2
         margin = np.minimum(blur[label], half / 4096)
         points = np.clip(low + half * (1 + nodes), low + margin, high - margin)
@@ -74,7 +73,7 @@ def integrate(
 
     label, low, high = panels
     measured, milestone = measure(*panels), math.inf
-    most_panels = 4 * len(label) + (_MAX_NEW_PANELS + precision.bits) * (label.max() + 1)
+    most_panels = 4 * len(label) + (_MAX_NEW_PANELS + ar.bits) * (label.max() + 1)
     for halvings in count(1):
         total, size, _ = measured.sum(axis=2)
         errors = (measured[2] / np.where(size > 0, size, 1)[:, None]).max(axis=0)
@@ -101,17 +100,17 @@ def integrate(
 
 
 def zeros(
-    function: Integrand, panels: Panels, blur: Numbers, precision: Precision
-) -> list[tuple[int, Numbers]]:
+    function: Integrand, panels: Panels, blur: Number, ar: Arithmetic
+) -> list[tuple[int, Number]]:
     """Where `function` changes sign, as (label, point). They are hints, which save halving."""
-    steps = precision.number(np.linspace(0, 1, _SEARCH_POINTS))
+    steps = ar.number(np.linspace(0, 1, _SEARCH_POINTS))
     points = panels.low + (panels.high - panels.low) * steps
     values = function(panels.label, points)
     panel, step = np.nonzero((values[:, :-1] < 0) != (values[:, 1:] < 0))
     label, panel, step = panels.label[panel], panel[:, None], step[:, None]
     old, new = points[panel, step], points[panel, step + 1]
     at_old, at_new = values[panel, step], values[panel, step + 1]
-    for _ in range(4 * precision.bits.bit_length()):  # the Illinois method
+    for _ in range(4 * ar.bits.bit_length()):  # the Illinois method
         move = np.where(at_new == 0, at_new, at_new * (old - new) / (at_new - at_old))
         if not np.any(abs(move) > blur[label] / 8):
             break
@@ -123,20 +122,20 @@ def zeros(
 
 
 @lru_cache(maxsize=32)
-def _rules(digits: int, precision: Precision) -> tuple[Numbers, Numbers, Numbers]:
+def _rules(digits: int, ar: Arithmetic) -> tuple[Number, Number, Number]:
     """The nodes of two rules on [−1, 1], and the weights of each among them."""
     degree = 8 + 3 * digits // 5
     # Just one has a node at 0. Otherwise they would agree on a jump near the middle, and be wrong.
     finer = degree + 3 + 2 * (degree // 32)
-    fine, coarse = (_lobatto(n, precision.bits) for n in (finer, degree))
+    fine, coarse = (_lobatto(n, ar.bits) for n in (finer, degree))
     return (
-        precision.number(np.array(fine[0] + coarse[0])),
-        precision.number(np.array(fine[1] + [0] * len(coarse[1]))),
-        precision.number(np.array([0] * len(fine[1]) + coarse[1])),
+        ar.number(np.array(fine[0] + coarse[0])),
+        ar.number(np.array(fine[1] + [0] * len(coarse[1]))),
+        ar.number(np.array([0] * len(fine[1]) + coarse[1])),
     )
 
 
-def _lobatto(n: int, bits: int) -> tuple[list[Numbers], list[Numbers]]:
+def _lobatto(n: int, bits: int) -> tuple[list[Number], list[Number]]:
     """The zeros of (1 − x²) Pₙ′(x), by Newton's method from scipy's, and their weights."""
     nodes, weights = [], []
     with arb_precision(bits + 32):

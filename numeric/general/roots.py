@@ -4,19 +4,18 @@ import math
 from collections.abc import Callable
 from itertools import pairwise
 
-import gmpy2
 import numpy as np
 from scipy.optimize import brentq, minimize_scalar
 
+from numeric.arithmetic import Number
 from numeric.general.averages import expected_seconds
 from numeric.general.flow import flow, overlap_at
-from numeric.lattice.averages import refuse_if_slow
-from numeric.limits import Dilution
-from numeric.lookups.fixed_points import FixedPoint
-from numeric.lookups.generalization import disagreement_at, error_at
-from numeric.precision import Exact, as_mpf, bits_for, fast_arithmetic
+from numeric.limits import refuse_if_slow
+from numeric.precision import Exact, bits_for
 from numeric.rules import Rule
+from numeric.secant import refined
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.teachers import Teacher
 
 _SCAN = [*np.geomspace(1e-9, 0.1, 9), *np.arange(0.2, 9.5, 0.1), *range(10, 20), *range(20, 117, 4)]
 """Values of artanh R: from R = 1e-9 to 1 − R² = 1e-100."""
@@ -28,11 +27,12 @@ _STANDSTILL = 1e-100
 """The scan also ends where the drift is this small: no α takes the curve any further."""
 
 _NOISE = 1e-7
-_MAX_STEPS = 40
+_NEARBY = 1e-4
+"""A refined root lies within this of the float64 one, relative to it."""
 
 
-def rule_fixed_point(teacher: Dilution, rule: Rule, *, digits: int) -> FixedPoint:
-    """The first root of the drift, and any later ones. Without a root, the overlap is 1."""
+def rule_root_variances(teacher: Teacher, rule: Rule, digits: int) -> list[Exact]:
+    """1 − R² at the first root of the drift, and at any later ones."""
     if not rule.scale_free:
         raise InputError(
             f"student {rule} has no fixed point that is independent of Q, since F is not √Q times "
@@ -40,16 +40,10 @@ def rule_fixed_point(teacher: Dilution, rule: Rule, *, digits: int) -> FixedPoin
         )
     roots = _roots(teacher, rule)
     refuse_if_slow(6 * len(roots) * expected_seconds(teacher, rule, digits + 20))
-    first, *later = [_refine(teacher, rule, y, digits) for y in roots] or [1]
-    with fast_arithmetic(bits_for(digits)) as ar:
-        overlap, *others = (as_mpf(ar.number(root)) for root in (first, *later))
-    variance = 1 - first**2
-    return FixedPoint(
-        overlap, error_at(variance, digits), disagreement_at(teacher, variance, digits), (*others,)
-    )
+    return [1 - _refine(teacher, rule, y, digits) ** 2 for y in roots]
 
 
-def _roots(teacher: Dilution, rule: Rule) -> list[float]:
+def _roots(teacher: Teacher, rule: Rule) -> list[float]:
     """artanh R at each sign change of the drift, to float64's accuracy."""
     stopped = False
 
@@ -90,29 +84,19 @@ def _dips(balance: Callable[[float], float], scanned: dict[float, float]) -> dic
     return dips
 
 
-def _refine(teacher: Dilution, rule: Rule, estimate: float, digits: int) -> Exact:
-    """R at the root, by the secant method. It is accepted only with a sign change around it."""
+def _refine(teacher: Teacher, rule: Rule, estimate: float, digits: int) -> Exact:
+    """R at the root. It is accepted only with a sign change around it."""
     digits += 4 + math.ceil(estimate)  # the disagreement is about exp(−1/2v)
-    working = digits + 10
+    bits = bits_for(digits)
 
-    def rate(y: gmpy2.mpfr, useful_digits: int = working) -> gmpy2.mpfr:
-        return flow(teacher, rule, y, digits=min(useful_digits, working)).rate
+    def rate(y: Number, bits: int = bits, _final: bool = True) -> Number:
+        return flow(teacher, rule, y, digits=math.ceil(bits * math.log10(2)) + 6).rate
 
-    with fast_arithmetic(bits_for(working)) as ar:
-        old, new = ar.number(estimate * (1 + 1e-7)), ar.number(estimate)
-        at_old, width, useful_digits = rate(old, 30), new / 10**digits, 30
-        for _ in range(_MAX_STEPS):
-            at_new = rate(new, useful_digits)
-            step = at_new * (old - new) / (at_new - at_old)
-            old, at_old, new = new, at_new, new + step
-            if not abs(new / estimate - 1) < 1e-4:
-                break
-            if abs(step) < width:
-                if rate(new - width) * rate(new + width) < 0:
-                    return overlap_at(new, digits)
-                if useful_digits >= working:
-                    break
-            useful_digits = 10 + 4 * int(1 - gmpy2.log10((abs(step) + width) / new))
+    low, high = estimate * (1 - _NEARBY), estimate * (1 + _NEARBY)
+    slope = float(flow(teacher, rule, high).rate - flow(teacher, rule, low).rate) / (high - low)
+    y = slope and refined(rate, estimate, slope, (low, high), bits)
+    if y and rate(y - y / 10**digits) * rate(y + y / 10**digits) < 0:
+        return overlap_at(y, digits)
     raise AccuracyError(
         f"the fixed point of the rule {rule} near R = {math.tanh(estimate):.9g} did not converge; "
         "the drift may jump or be flat there"

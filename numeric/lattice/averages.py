@@ -11,39 +11,16 @@ matters is integrated, by the cheapest of three methods:
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from numeric.arithmetic import Arithmetic, Number, arithmetic_for_tails
 from numeric.lattice.posterior import ROUNDING_BITS, Diluted, level_offset, log_weight, posterior
+from numeric.lattice.product import Product
 from numeric.lattice.quadrature import TanhSinh, Trapezoid
-from numeric.limits import MAX_SECONDS, Dilution
-from numeric.precision import (
-    Arithmetic,
-    Exact,
-    Number,
-    arithmetic_for_tails,
-    size_in_bits,
-)
-from symbolic.inputs.errors import InputError
-
-
-@dataclass(frozen=True)
-class Product:
-    """Υ_first Υ_second under `teacher`, eq. (20); without `second`, the drift's (8)."""
-
-    teacher: Dilution
-    first: Dilution
-    second: Dilution | None = None
-
-    @property
-    def students(self) -> tuple[Dilution, ...]:
-        """The factors that bring poles. The teacher's Υ in the drift does not: PΥ is entire."""
-        return (self.first,) if self.second is None else (self.first, self.second)
-
-    @property
-    def spherical_factors(self) -> int:
-        return self.students.count("inf")
+from numeric.limits import refuse_if_slow
+from numeric.precision import Exact, size_in_bits
+from symbolic.teachers import Teacher
 
 
 class _Bump(NamedTuple):
@@ -62,7 +39,7 @@ class _Window(NamedTuple):
 @contextmanager
 def planned(product: Product, variance: Exact, bits: int) -> Iterator[Average]:
     """The average of `product` where 1 − R² = `variance`, ready to be priced or evaluated."""
-    in_a_tail = product.spherical_factors and product.teacher != "inf"
+    in_a_tail = product.spherical_factors and not product.teacher.spherical
     precision = _precision(product, variance, bits)
     with arithmetic_for_tails(variance if in_a_tail else 1, precision) as ar:
         yield Average(ar, product, variance, bits)
@@ -70,16 +47,8 @@ def planned(product: Product, variance: Exact, bits: int) -> Iterator[Average]:
 
 def _precision(product: Product, variance: Exact, bits: int) -> int:
     """Nodes need more bits to resolve a width of v, unless they all lie next to φ = 0."""
-    at_zero = product.spherical_factors and product.teacher == "inf"
+    at_zero = product.spherical_factors and product.teacher.spherical
     return bits + ROUNDING_BITS + (0 if at_zero else size_in_bits(1 / variance))
-
-
-def refuse_if_slow(seconds: float) -> None:
-    if seconds > MAX_SECONDS:
-        raise InputError(
-            f"digits is too high for these arguments, which would take about {seconds / 60:,.0f} "
-            f"minutes against a limit of {MAX_SECONDS // 60}; ask for fewer digits"
-        )
 
 
 class Average:
@@ -131,7 +100,7 @@ class Average:
         assert isinstance(teacher, Diluted)
         level = teacher.level(k)
 
-        def mean_upsilon(m: Dilution) -> Number:
+        def mean_upsilon(m: Teacher) -> Number:
             law = self.laws[m]
             assert isinstance(law, Diluted)
             nearest = law.likeliest(self.overlap**2 * level)
@@ -171,7 +140,7 @@ class Average:
         return self.ar.exp(-fall) * self.width**factors, windows
 
     def _plan(self, window: _Window) -> None:
-        spherical = self.product.teacher == "inf" or self.product.spherical_factors
+        spherical = self.product.teacher.spherical or self.product.spherical_factors
         if not spherical and all(
             self._is_straight(law, bump) for law in self.stepped for bump in window.bumps
         ):
@@ -204,29 +173,24 @@ class Average:
         return rate * distance - rate**2 * spread / 2 > bump.depth
 
     def _frequency(self, window: _Window) -> float:
-        """2π√v over the trapezoid step. A pole at height a leaves an error exp(−2πa/step)."""
         overlap = max(float(self.overlap), 1e-9)
-        curvature = 1 + self.product.spherical_factors * overlap**2
 
-        def needed(height: float, depth: float) -> float:
-            height = min(height, math.sqrt(2 * depth / curvature))
-            return depth / height + curvature * height / 2
+        def exposed(law: Diluted, bump: _Bump) -> float:
+            if self.product.teacher.spherical:
+                return bump.depth
+            return bump.depth - (self._distance_to_step(law, bump) / overlap) ** 2 / 2
 
-        edge = 2.6 / overlap  # H(−x) vanishes at x = 1.92 ± 2.82i, and (4) close to there
-        frequency = needed(edge if self.product.spherical_factors else math.inf, self.depth)
-        for law in self.stepped:
-            height = max(float(self.width * law.root) * math.pi / (2 * overlap), 1e-100)
-            for bump in window.bumps:
-                hidden = (self._distance_to_step(law, bump) / overlap) ** 2 / 2
-                depth = bump.depth - (0 if self.product.teacher == "inf" else hidden)
-                if depth > 0:
-                    frequency = max(frequency, needed(min(height, edge), depth))
-        return frequency
+        steps = (
+            (max(float(self.width * law.root), 1e-100), exposed(law, bump))
+            for law in self.stepped
+            for bump in window.bumps
+        )
+        return float(self.product.frequency(overlap, self.depth, steps))
 
     def _cuts(self, window: _Window) -> list[Number]:
         """The ends of the window, and the middle and both feet of each step in it."""
         cuts = {window.start, window.end}
-        if self.product.teacher == "inf":
+        if self.product.teacher.spherical:
             cuts |= {0 * window.start, -window.start}
         for law in self.stepped:
             foot = self.depth / (law.sharpness * law.root)

@@ -13,11 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from numeric.floats import Floats
-from numeric.lattice.averages import Product
+from numeric.floats import Floats, numpy_defaults
 from numeric.lattice.float_averages import LIMIT_VARIANCE, float_averages
-from numeric.limits import Dilution
-from numeric.lookups.integrals import vanishes_at_one
+from numeric.lattice.product import Product
 from symbolic.inputs.errors import AccuracyError
 
 _POINTS = chebyshev.chebpts1(24)
@@ -25,6 +23,13 @@ _TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(_POINTS, _POINTS.size - 1)
 _TOLERANCE = 1e-11
 _WIDEST_PANEL = 1.5
 _MAX_SPLITS = 8
+
+_STANDSTILL = 35
+"""A rate of exp(−35) moves ln v by less than 10⁻⁶ within the largest α."""
+
+_CLEARANCE = 0.008
+"""At a resonance with v·m below this, the steps of Υ lie 11 widths from the bumps of the density.
+They do not show in float64, and the drift is v."""
 
 
 class Panel(NamedTuple):
@@ -72,6 +77,7 @@ class Profile:
     def _panel(self, s: float) -> Panel:
         return self.panels[bisect_right(self._starts, s) - 1]
 
+    @numpy_defaults
     def roots(self) -> list[Root]:
         """Every root, in order of rising overlap. The rate is monotonic between test points."""
         points = [self._starts[0]]
@@ -97,13 +103,14 @@ class Profile:
 
 
 @lru_cache(maxsize=256)
-def drift_profile(teacher: Dilution, student: Dilution) -> Profile:
-    floor = math.log(_lowest_variance(teacher, student))
+@numpy_defaults
+def drift_profile(product: Product) -> Profile:
+    floor = math.log(_lowest_variance(product))
     edges = np.linspace(floor, 0, math.ceil(-floor / _WIDEST_PANEL) + 1)
     starts, ends = edges[:-1], edges[1:]
     panels: list[Panel] = []
     for _ in range(_MAX_SPLITS):
-        coefficients, allowed = _fit(Product(teacher, student), starts, ends)
+        coefficients, allowed = _fit(product, starts, ends)
         good = abs(coefficients[:, -3:]).max(axis=1) <= allowed
         columns = (column[good].tolist() for column in (starts, ends, coefficients, 10 * allowed))
         panels += map(Panel, *columns, strict=True)
@@ -122,19 +129,20 @@ def _fit(product: Product, starts: Floats, ends: Floats) -> tuple[Floats, Floats
         for part in float_averages(product, variance.ravel())
     )
     # A diluted student's Υ can be far smaller than the terms of (5), whose rounding remains.
-    rounding = 1e-14 * size.max(axis=1) + (0 if product.first == "inf" else 2e-16)
+    rounding = 1e-14 * size.max(axis=1) + (0 if product.first.spherical else 2e-16)
     return rate @ _TO_COEFFICIENTS, np.maximum(_TOLERANCE * abs(rate).min(axis=1), rounding)
 
 
-def _lowest_variance(teacher: Dilution, student: Dilution) -> float:
+def _lowest_variance(product: Product) -> float:
     """A v below which the drift keeps its sign, and no learning curve needs its value."""
-    if student == "inf":
+    teacher, m = product.teacher, product.first.squared_norm
+    if product.first.spherical:
         # The rate is positive: about √v for the sphere, and exp(−1/(4 v m_B)) otherwise.
-        return 1e-20 if teacher == "inf" else 1 / (140 * teacher)
-    if vanishes_at_one(Product(teacher, student)):
-        return 0.008 / student  # the steps of Υ lie 11 widths from the bumps: the drift is v
-    if teacher == "inf":
-        return 0.1 / student  # Υ is a sawtooth of mean square 1/(3m)
+        return 1e-20 if teacher.spherical else 1 / (4 * _STANDSTILL * teacher.squared_norm)
+    if product.vanishes_at_one:
+        return _CLEARANCE / m
+    if teacher.spherical:
+        return 0.1 / m  # Υ is a sawtooth of mean square 1/(3m), which outweighs this v
     # The drift is at most v less the mean square mismatch of (9), which has settled to its limit.
-    limit = float_averages(Product(teacher, student), np.array([LIMIT_VARIANCE])).value
+    limit = float_averages(product, np.array([LIMIT_VARIANCE])).value
     return -float(limit[0]) / 8

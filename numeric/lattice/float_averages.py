@@ -12,15 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numeric.floats import Floats
-from numeric.lattice.averages import Product
+from numeric.floats import Floats, variance_at
 from numeric.lattice.float_posterior import Indices, Pair, levels, likeliest, past_step, posterior
+from numeric.lattice.product import Product
 
 LIMIT_VARIANCE = 1e-100
 """Stands for R = 1: every average has long reached its limit."""
 
 _DEPTH = 38.0
 """What lies this many e-folds below v is neglected."""
+
+_UNDERFLOW = 800
+"""This many e-folds below 1 there is no float64: the least is exp(−744)."""
 
 _PANEL_OVERHEAD = 2000
 """Graded panels replace a uniform grid if they save this many nodes."""
@@ -49,6 +52,15 @@ class Averages(NamedTuple):
     """The integral of the integrand's absolute value, which sets the rounding error."""
 
 
+def float_average(product: Product, overlap: Floats) -> Floats:
+    """The average of `product` at each overlap, up to R = 1."""
+    variance = np.maximum(variance_at(overlap), LIMIT_VARIANCE).ravel()
+    values = float_averages(product, variance).value.reshape(overlap.shape)
+    if product.vanishes_at_one:
+        values[overlap == 1] = 0
+    return values
+
+
 def float_averages(product: Product, variance: Floats) -> Averages:
     """The average of `product` at each of the flat array `variance`."""
     averages = Averages(np.zeros_like(variance), np.zeros_like(variance))
@@ -66,7 +78,7 @@ def _nodes(product: Product, variance: Floats) -> Iterator[tuple[Indices, Floats
     """Batches of (owner, anchor, φ − R·anchor/√m_B, weight)."""
     owner, anchor, start, end, step = _stretches(product, variance)
     panels = sum(_GRADING.size * math.sqrt(m) / 2 for m in _stepped(product)) + (
-        2 if product.teacher == "inf" else 1 / np.sqrt(variance[owner])
+        2 if product.teacher.spherical else 1 / np.sqrt(variance[owner])
     )
     steep = (end - start) * (1 / step - panels * _GAUSS_NODES.size) > _PANEL_OVERHEAD
     counts = np.where(steep, 0, np.ceil((end - start) / step) + 1).astype(np.intp)
@@ -85,8 +97,8 @@ def _nodes(product: Product, variance: Floats) -> Iterator[tuple[Indices, Floats
 
 def _cuts(product: Product, v: float, anchor: float, start: float, end: float) -> Floats:
     """The ends of Gauss–Legendre panels that shrink geometrically towards each step of Υ."""
-    width, overlap, unit = math.sqrt(v), math.sqrt(1 - v), _unit(product)
-    if product.teacher == "inf":
+    width, overlap, unit = math.sqrt(v), math.sqrt(1 - v), product.teacher.squared_norm
+    if product.teacher.spherical:
         cuts = [np.arange(0, end, 0.5), np.arange(start, -start, width)]
     else:
         cuts = [np.arange(start, end, width)]
@@ -97,16 +109,12 @@ def _cuts(product: Product, v: float, anchor: float, start: float, end: float) -
     return np.unique(np.clip(np.concatenate([[start, end], *cuts]), start, end))
 
 
-def _stepped(product: Product) -> set[int]:
-    return {m for m in product.students if m != "inf" and m > 1}
-
-
-def _unit(product: Product) -> int:
-    return 1 if product.teacher == "inf" else product.teacher
+def _stepped(product: Product) -> list[int]:
+    return [student.squared_norm for student in product.stepped]
 
 
 def _integrand(product: Product, anchor: Floats, x: Floats, variance: Floats) -> Floats:
-    unit, overlap = _unit(product), np.sqrt(1 - variance)
+    unit, overlap = product.teacher.squared_norm, np.sqrt(1 - variance)
     field = Pair(anchor, overlap * math.sqrt(unit) * x - variance * anchor)
     laws = {m: posterior(m, field, unit, variance) for m in {product.teacher, *product.students}}
     (best, tilted), (first, _) = laws[product.teacher], laws[product.first]
@@ -119,14 +127,14 @@ def _integrand(product: Product, anchor: Floats, x: Floats, variance: Floats) ->
 def _stretches(product: Product, variance: Floats) -> _Stretches:
     v = variance[:, None]
     overlap, depth = np.sqrt(1 - v), _DEPTH + np.minimum(-np.log(v), _DEPTH)
-    unit = _unit(product)
-    if product.teacher == "inf" or product.spherical_factors:
+    unit = product.teacher.squared_norm
+    if product.teacher.spherical or product.spherical_factors:
         anchor, start = np.zeros_like(v), -np.sqrt(2 * depth * v)
-        lowest = 0 if product.teacher == "inf" else 1 / math.sqrt(unit)
+        lowest = 0 if product.teacher.spherical else 1 / math.sqrt(unit)
         # Υ(m = ∞) dies above φ = 0, so a product with it peaks short of the lowest level.
         end = overlap * lowest - start if product.spherical_factors else np.sqrt(2 * depth)
         frequency = _frequency(product, None, v, depth)
-        kept = lowest**2 < 3200 * v  # or else the average underflows
+        kept = lowest**2 / (4 * v) < _UNDERFLOW  # the average is about exp(−μ²/4v)
     else:
         level, log_weight, *_ = levels(unit)
         matters = log_weight > -depth.max()
@@ -144,25 +152,15 @@ def _stretches(product: Product, variance: Floats) -> _Stretches:
 
 
 def _frequency(product: Product, anchor: Floats | None, v: Floats, depth: Floats) -> Floats:
-    """2π√v over the step. A pole of Υ at height a leaves an error exp(−2πa/step)."""
     overlap = np.sqrt(np.maximum(1 - v, 1e-18))
-    curvature = 1 + product.spherical_factors * overlap**2
 
-    def needed(height: Floats | float, depth: Floats) -> Floats:
-        height = np.minimum(height / overlap, np.sqrt(2 * depth / curvature))
-        frequency: Floats = depth / height + curvature * height / 2
-        return frequency
+    def exposed(m: int) -> Floats:
+        if anchor is None:
+            return depth
+        centre = Pair(anchor, -v * anchor).times_root(Fraction(m, product.teacher.squared_norm))
+        k = likeliest(m, centre, v)
+        gap = np.abs([past_step(m, j, centre, v) for j in (k - 1, k)]).min(axis=0)
+        return np.asarray(depth - gap**2 / (2 * m * v * overlap**2))
 
-    frequency = needed(2.6 if product.spherical_factors else np.inf, depth)
-    for m in _stepped(product):
-        exposed = depth
-        if anchor is not None:
-            centre = Pair(anchor, -v * anchor).times_root(Fraction(m, _unit(product)))
-            k = likeliest(m, centre, v)
-            gaps = [past_step(m, j, centre, v) for j in (k - 1, k)]
-            hidden = np.abs(gaps).min(axis=0) ** 2 / (2 * m * v * overlap**2)
-            exposed = np.maximum(depth - hidden, 0)
-        height = np.minimum(np.pi / 2 * np.sqrt(v * m), 2.6)
-        poles = np.where(exposed > 0, needed(height, exposed + 1e-9), 0)
-        frequency = np.maximum(frequency, poles)
-    return frequency
+    steps = ((np.sqrt(v * m), exposed(m)) for m in _stepped(product))
+    return np.asarray(product.frequency(overlap, depth, steps, np.minimum, np.maximum))

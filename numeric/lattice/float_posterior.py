@@ -16,9 +16,12 @@ from numpy.typing import NDArray
 lazy from scipy.special import erfc, erfcx
 
 from numeric.floats import Floats
-from numeric.limits import Dilution
+from symbolic.teachers import Teacher
 
 type Indices = NDArray[np.intp]
+
+_DEPTH = 37.0
+"""A term this many e-folds below the largest is lost in its rounding: ln 2⁵³ = 36.7."""
 
 _BLOCK = 1 << 14
 """Terms summed at once: few enough to stay in the processor's cache."""
@@ -90,9 +93,9 @@ def likeliest(m: int, position: Pair, variance: Floats) -> Indices:
     return mode
 
 
-def posterior(m: Dilution, field: Pair, unit: int, variance: Floats) -> tuple[Floats, Floats]:
+def posterior(teacher: Teacher, field: Pair, unit: int, variance: Floats) -> tuple[Floats, Floats]:
     """Υ, and P(φ) exp(φ²/2), where Rφ = field/√unit. The arrays are flat and of one length."""
-    if m == "inf":
+    if not (m := teacher.dilution):
         x = -(field.high + field.low) / np.sqrt(2 * unit * variance)
         return np.sqrt(2 * variance / np.pi) / erfcx(x), erfc(x) / math.sqrt(2 * np.pi)
 
@@ -111,11 +114,18 @@ def posterior(m: Dilution, field: Pair, unit: int, variance: Floats) -> tuple[Fl
 
 
 def _blocks(m: int, variance: Floats) -> Iterator[tuple[Indices, int]]:
-    """Groups of points, each with a number of levels within which its terms fall by e^(−37)."""
+    """Groups of points, each with a number of levels beyond which its terms are negligible.
+
+    The terms have a curvature of at least 4/(v(m+1)), so j levels from the largest they have fallen
+    by 2j(j−1)/(v(m+1)) e-folds.
+    """
     top, reach, limit, highest = m // 2, 0, 0.0, variance.max(initial=0)
     while reach < top and limit < highest:
         reach = min(top, max(reach + 1, reach * 5 // 4))
-        previous, limit = limit, reach * (reach + 1) / (18.5 * (m + 1)) if reach < top else 1.0
+        previous, limit = (
+            limit,
+            reach * (reach + 1) / (_DEPTH / 2 * (m + 1)) if reach < top else 1.0,
+        )
         members = np.flatnonzero((previous < variance) & (variance <= limit))
         size = max(_BLOCK // (2 * reach), 16)
         for done in range(0, members.size, size):

@@ -12,16 +12,15 @@ from itertools import pairwise
 
 import gmpy2
 
-from numeric.lattice.averages import Product, refuse_if_slow
+from numeric.arithmetic import Number, fast_arithmetic
 from numeric.lattice.posterior import ROUNDING_BITS
-from numeric.precision import Number, fast_arithmetic
+from numeric.lattice.product import Product
+from numeric.limits import refuse_if_slow
 
 
 def sawtooth_average(product: Product, bits: int) -> tuple[Number, Number]:
     """The average of `product`, and a scale such that the error is below scale · 2^(−bits)."""
-    m1, m2 = product.first, product.second or product.first
-    assert m1 != "inf"
-    assert m2 != "inf"
+    m1, m2 = product.first.squared_norm, (product.second or product.first).squared_norm
     # Steps are held as φ², which is exact. Past the last, P is below 2^(−precision).
     precision = bits + ROUNDING_BITS
     last = Fraction(3 * precision, 2)

@@ -10,8 +10,9 @@ from operator import mul
 from typing import NamedTuple
 
 import symbolic
-from numeric.limits import Dilution
-from numeric.precision import Arithmetic, Exact, Number
+from numeric.arithmetic import Arithmetic, Number
+from numeric.precision import Exact
+from symbolic.teachers import Teacher
 
 ROUNDING_BITS = 28
 """What the recurrences and sums of this module may lose to rounding."""
@@ -209,8 +210,9 @@ class Spherical:
         return total
 
 
-def posterior(ar: Arithmetic, m: Dilution, variance: Exact, bits: int) -> Diluted | Spherical:
-    return Spherical(ar, variance, bits) if m == "inf" else Diluted(ar, m, variance, bits)
+def posterior(ar: Arithmetic, teacher: Teacher, variance: Exact, bits: int) -> Diluted | Spherical:
+    m = teacher.dilution
+    return Diluted(ar, m, variance, bits) if m else Spherical(ar, variance, bits)
 
 
 def _geometric(

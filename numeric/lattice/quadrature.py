@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from numeric.precision import Arithmetic, Number
+from numeric.arithmetic import Arithmetic, Number
 from symbolic.inputs.errors import AccuracyError
 
 Integrand = Callable[[Number, Number, int], list[Number]]

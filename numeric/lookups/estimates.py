@@ -3,8 +3,9 @@
 import mpmath
 
 import symbolic
+from numeric.arithmetic import Number, wide_arithmetic
 from numeric.lookups.generalization import error_at
-from numeric.precision import Number, as_mpf, to_digits, wide_arithmetic
+from numeric.precision import as_mpf, to_digits
 from symbolic.inputs.arguments import MAX_EXPONENT, Real, dilution, exact, significant_digits
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 from symbolic.nearest_levels import offset_product

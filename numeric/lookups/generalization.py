@@ -5,17 +5,12 @@ import math
 import mpmath
 
 import symbolic
+from numeric.arithmetic import arithmetic_for_tails, wide_arithmetic
 from numeric.lattice.posterior import ROUNDING_BITS, Spherical
-from numeric.limits import MAX_POINT_DILUTION, Dilution, read_dilution
-from numeric.precision import (
-    Exact,
-    arithmetic_for_tails,
-    as_mpf,
-    bits_for,
-    size_in_bits,
-    wide_arithmetic,
-)
+from numeric.limits import MAX_POINT_DILUTION
+from numeric.precision import Exact, as_mpf, bits_for, size_in_bits
 from symbolic.inputs.arguments import Real, significant_digits, unit_interval
+from symbolic.teachers import Teacher, TeacherLike, read_teacher
 
 
 def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -27,7 +22,7 @@ def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
     return error_at(1 - unit_interval("overlap", overlap) ** 2, significant_digits(digits))
 
 
-def disagreement(teacher: Real, overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
+def disagreement(teacher: TeacherLike, overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
     """The probability Σ w_k H(Rμ_k/√(1−R²)) that student and teacher label an input differently.
 
     It equals `error` only for the teacher 'inf'.
@@ -36,7 +31,7 @@ def disagreement(teacher: Real, overlap: Real, *, digits: Real = 30) -> mpmath.m
     '1.506689519e-1088'
     """
     return disagreement_at(
-        read_dilution("teacher", teacher, MAX_POINT_DILUTION),
+        read_teacher(teacher, MAX_POINT_DILUTION),
         1 - unit_interval("overlap", overlap) ** 2,
         significant_digits(digits),
     )
@@ -57,19 +52,19 @@ def error_at(variance: Exact, digits: int) -> mpmath.mpf:
     return _angle(variance, digits, half_turns=1)
 
 
-def disagreement_at(teacher: Dilution, variance: Exact, digits: int) -> mpmath.mpf:
+def disagreement_at(teacher: Teacher, variance: Exact, digits: int) -> mpmath.mpf:
     """`disagreement` where 1 − R² = `variance`."""
-    if teacher == "inf" or variance in (0, 1):
+    if not (m := teacher.dilution) or variance in (0, 1):
         return error_at(variance, digits)
-    bits, top = bits_for(digits) + 8, teacher // 2
+    bits, top = bits_for(digits) + 8, m // 2
     # Term k is below exp(−2k(k+1)/(v(m+1))) times the first.
-    count = min(top, int(math.sqrt((bits + 8) * float(variance) * (teacher + 1) / 2))) + 1
-    precision = bits + size_in_bits(teacher / variance) + ROUNDING_BITS
+    count = min(top, int(math.sqrt((bits + 8) * float(variance) * (m + 1) / 2))) + 1
+    precision = bits + size_in_bits(m / variance) + ROUNDING_BITS
     with arithmetic_for_tails(variance, precision) as ar:
         sphere = Spherical(ar, variance, bits)
-        spacing = 2 * sphere.overlap / ar.sqrt(teacher)
+        spacing = 2 * sphere.overlap / ar.sqrt(m)
         _, tails = sphere.along_field(-spacing * (count - 0.5), spacing, count)
-        weight, total = ar.number(symbolic.level_weight(teacher, 0)), 0
+        weight, total = ar.number(symbolic.level_weight(m, 0)), 0
         for k, tail in enumerate(reversed(tails)):
             total += weight * tail / 2
             weight = weight * (top - k) / (top + k + 2)

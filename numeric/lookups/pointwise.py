@@ -6,11 +6,13 @@ from math import isqrt
 
 import mpmath
 
+from numeric.arithmetic import Number, wide_arithmetic
 from numeric.lattice.posterior import ROUNDING_BITS, Diluted, Spherical, posterior
-from numeric.limits import MAX_POINT_DILUTION, Dilution, read_dilution
-from numeric.precision import Number, size_in_bits, to_digits, wide_arithmetic
+from numeric.limits import MAX_POINT_DILUTION
+from numeric.precision import size_in_bits, to_digits
 from symbolic.inputs.arguments import Real, exact, shown, significant_digits, unit_interval
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import Teacher, read_teacher
 
 
 def density(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -21,21 +23,21 @@ def density(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.m
     >>> mpmath.nstr(density(9, "0.99", "0.5", digits=20), 20)
     '0.67560523717612968373'
     """
-    m, overlap, phi, digits = _read(m, overlap, phi, digits)
+    teacher, overlap, phi, digits = _read(m, overlap, phi, digits)
     if overlap == 1:
-        if _is_level(m, phi):
+        if _is_level(teacher, phi):
             raise InputError(
                 f"phi = {shown(phi)} is a level, where the density at overlap 1 is a delta "
                 "function; take an overlap below 1"
             )
-        if m != "inf" or phi < 0:
+        if not teacher.spherical or phi < 0:
             return mpmath.mpf(0)
 
     def formula(law: Diluted | Spherical, _: Fraction) -> tuple[Number, Number]:
         [value] = law.along(law.ar.number(phi), law.ar.number(0), 1, density=True).density
         return value, value
 
-    return _evaluate(formula, m, overlap, phi, digits)
+    return _evaluate(formula, teacher, overlap, phi, digits)
 
 
 def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -48,8 +50,8 @@ def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.m
     >>> upsilon(9, 1, "5/3")
     mpf('0.0')
     """
-    m, overlap, phi, digits = _read(m, overlap, phi, digits)
-    return _upsilon_over(Fraction(1), m, overlap, phi, digits)
+    teacher, overlap, phi, digits = _read(m, overlap, phi, digits)
+    return _upsilon_over(Fraction(1), teacher, overlap, phi, digits)
 
 
 def amplitude(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -58,37 +60,36 @@ def amplitude(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath
     >>> mpmath.nstr(amplitude(1, "0.5", -2), 5)
     '4.0'
     """
-    m, overlap, phi, digits = _read(m, overlap, phi, digits)
+    teacher, overlap, phi, digits = _read(m, overlap, phi, digits)
     if overlap == 0:
         raise InputError(
             "overlap must be above 0, as the amplitude (6) divides by it; upsilon is finite there"
         )
-    return _upsilon_over(overlap, m, overlap, phi, digits)
+    return _upsilon_over(overlap, teacher, overlap, phi, digits)
 
 
 def _read(
     m: Real, overlap: Real, phi: Real, digits: Real
-) -> tuple[Dilution, Fraction, Fraction, int]:
+) -> tuple[Teacher, Fraction, Fraction, int]:
     return (
-        read_dilution("m", m, MAX_POINT_DILUTION),
+        read_teacher(m, MAX_POINT_DILUTION, "m"),
         unit_interval("overlap", overlap),
         exact("phi", phi),
         significant_digits(digits),
     )
 
 
-def _is_level(m: Dilution, phi: Fraction) -> bool:
-    if m == "inf" or isqrt(m) ** 2 != m:
-        return False
-    odd = phi * isqrt(m)
-    return odd % 2 == 1 and 0 < odd <= m
+def _is_level(teacher: Teacher, phi: Fraction) -> bool:
+    norm = isqrt(teacher.squared_norm)
+    margin = phi * norm
+    return norm**2 == teacher.squared_norm and margin % 1 == 0 and int(margin) in teacher.margins
 
 
 def _upsilon_over(
-    divisor: Fraction, m: Dilution, overlap: Fraction, phi: Fraction, digits: int
+    divisor: Fraction, teacher: Teacher, overlap: Fraction, phi: Fraction, digits: int
 ) -> mpmath.mpf:
-    if (m == 1 and overlap * phi == 1) or (
-        overlap == 1 and (phi >= 0 if m == "inf" else _is_level(m, phi))
+    if (teacher.dilution == 1 and overlap * phi == 1) or (
+        overlap == 1 and (phi >= 0 if teacher.spherical else _is_level(teacher, phi))
     ):
         return mpmath.mpf(0)
 
@@ -96,12 +97,12 @@ def _upsilon_over(
         value, scale = law.upsilon(overlap * phi)
         return value / law.ar.number(divisor), scale / law.ar.number(divisor)
 
-    return _evaluate(formula, m, overlap, phi, digits)
+    return _evaluate(formula, teacher, overlap, phi, digits)
 
 
 def _evaluate(
     formula: Callable[[Diluted | Spherical, Fraction], tuple[Number, Number]],
-    m: Dilution,
+    teacher: Teacher,
     overlap: Fraction,
     phi: Fraction,
     digits: int,
@@ -113,8 +114,8 @@ def _evaluate(
             # from those points. Against that distance this overlap is 1 to all `bits` bits.
             below_one -= Fraction(1, phi.denominator**2 << (bits + 64))
         variance = 1 - below_one**2
-        exponents = (phi**2 + (1 if m == "inf" else m)) / variance
+        exponents = (phi**2 + teacher.squared_norm) / variance
         with wide_arithmetic(bits + size_in_bits(exponents) + ROUNDING_BITS) as ar:
-            return formula(posterior(ar, m, variance, bits), below_one)
+            return formula(posterior(ar, teacher, variance, bits), below_one)
 
     return to_digits(digits, evaluate)

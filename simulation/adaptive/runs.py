@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from numeric.floats import Floats
 from simulation.adaptive.filtering import Signs
 from simulation.adaptive.student import AdaptiveStudent
-from simulation.kernel.memory import Teacher, read_network, read_seed
+from simulation.kernel.memory import read_network, read_seed
 from simulation.runs import MAX_TEST_INPUTS, Runs, check_runs, read_checkpoints
 from simulation.simd.interrupts import safely_interruptible
 from simulation.simd.random_bits import stream_key
 from simulation.threads import DONE, STOP, Watch, read_threads, share_out
 from symbolic.inputs.arguments import Real, whole
+from symbolic.teachers import Teacher, TeacherLike
 
 _BLOCK_ENTRIES = 32_768
 _TEACHING, _TESTING = range(2)
@@ -39,7 +40,7 @@ _MEASURED = [field.name for field in fields(AdaptiveRuns) if field.name != "weig
 
 @safely_interruptible()
 def learn_adaptive(
-    teacher: Real,
+    teacher: TeacherLike,
     size: Real,
     checkpoints: ArrayLike,
     runs: range,
@@ -55,18 +56,18 @@ def learn_adaptive(
     >>> result.recovered.mean(axis=0), result.dilution[:, -1]
     (array([0., 1.]), array([5., 5., 5.]))
     """
-    dilution, size = read_network(teacher, size)
+    teacher, size = read_network(teacher, size)
     counts = read_checkpoints(checkpoints)
     check_runs(runs, len(_MEASURED) * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
-    key = stream_key(read_seed(seed), dilution, "adaptive", size)
+    key = stream_key(read_seed(seed), teacher, "adaptive", size)
     records = {name: np.empty((len(runs), len(counts))) for name in _MEASURED}
     weights = np.empty((len(runs), size))
 
     def advance(rows: slice, watch: Watch) -> None:
         row, student = rows.start, AdaptiveStudent(size)
         rng = np.random.default_rng([*key, runs[row], _TEACHING])
-        target = _draw_teacher(dilution, size, rng)
+        target = _draw_teacher(teacher, size, rng)
         # The blocks do not depend on the checkpoints, so neither do the examples.
         blocks, waiting = _examples(target, rng, math.inf), np.empty((0, size + 1), np.int8)
         for column, count in enumerate(counts):
@@ -77,7 +78,7 @@ def learn_adaptive(
                 lesson, waiting = waiting[:wanted], waiting[wanted:]
                 student.update(lesson[:, :-1], lesson[:, -1])
                 watch[DONE] += len(lesson)
-            measured = _measure(student, target, dilution)
+            measured = _measure(student, target, teacher)
             if tests:
                 fresh = np.random.default_rng([*key, runs[row], _TESTING, count])
                 exam = takewhile(lambda _: not watch[STOP], _examples(target, fresh, tests))
@@ -91,11 +92,13 @@ def learn_adaptive(
     return AdaptiveRuns(weights=weights, **records)
 
 
-def _draw_teacher(dilution: Teacher, size: int, rng: np.random.Generator) -> Floats:
-    if dilution == "inf":
-        return rng.standard_normal(size)
+def _draw_teacher(teacher: Teacher, size: int, rng: np.random.Generator) -> Floats:
+    """The teacher's weights, on inputs and with signs that the student cannot guess."""
+    weights = teacher.weight_vector(size, rng)
+    if not (m := teacher.dilution):
+        return weights
     target = np.zeros(size)
-    target[rng.choice(size, dilution, replace=False)] = rng.choice([-1, 1], dilution)
+    target[rng.choice(size, m, replace=False)] = rng.choice([-1, 1], m) * weights[:m]
     return target
 
 
@@ -110,10 +113,10 @@ def _examples(target: Floats, rng: np.random.Generator, count: float) -> Iterato
         count -= rows
 
 
-def _measure(student: AdaptiveStudent, target: Floats, dilution: Teacher) -> dict[str, float]:
+def _measure(student: AdaptiveStudent, target: Floats, teacher: Teacher) -> dict[str, float]:
     weights, unit, belief = student.weights, target / np.linalg.norm(target), student.belief
     error = 2 / math.pi * math.atan2(np.linalg.norm(weights - unit), np.linalg.norm(weights + unit))
-    off = np.square(weights - (weights @ unit) * unit if dilution == "inf" else weights[unit == 0])
+    off = np.square(weights - (weights @ unit) * unit if teacher.spherical else weights[unit == 0])
     off /= off.max(initial=0) or 1
     return {
         "error": error,

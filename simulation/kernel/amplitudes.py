@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 
 from numeric.floats import Floats
-from numeric.students import Student
+from numeric.students import Hebb, Optimal, Student
 from simulation.kernel.learning_step import HEBB_STEP, UPSILON, constant, situation, take_step
 from simulation.simd.compiling import callback, inlined
 from simulation.simd.lanes import (
@@ -30,6 +30,8 @@ from simulation.simd.lanes import (
     which,
 )
 from simulation.simd.special_functions import bounded_exp, erfcx, exp
+from symbolic.inputs.errors import InputError
+lazy from numeric.rules import Rule
 lazy from simulation.kernel.rule_amplitudes import compile_rule
 
 # The ledger's constants for (6): the last level's index, the levels' spacing, and w_k, k w_k, ….
@@ -46,26 +48,29 @@ _NEGLIGIBLE = 2.0**-56
 
 @lru_cache
 def amplitude_constants(student: Student) -> tuple[float, ...]:
-    if not isinstance(student, int):
+    if not (isinstance(student, Optimal) and (m := student.prior.dilution)):
         return ()
-    top = student // 2
-    constants = [top, 2 / math.sqrt(student)]
+    top = m // 2
+    constants = [top, 2 / math.sqrt(m)]
     for k in range(top + 1 if top < _FEW_LEVELS else 0):
-        weight = math.comb(student, top - k) / 4**top
+        weight = math.comb(m, top - k) / 4**top
         constants += [weight, k * weight]
     return tuple(constants)
 
 
 def amplitude_address(student: Student) -> int:
     """Where the student's amplitude is, compiled on first use and kept for good."""
-    return int(_amplitude("diluted" if isinstance(student, int) else student).address)
+    match student:
+        case Optimal(prior):
+            return int(_built_in(_undiluted if prior.spherical else _diluted).address)
+        case Hebb():
+            return int(_built_in(_hebb).address)
+        case Rule():
+            return int(compile_rule(student).address)
+    raise InputError(f"student {student} is no rule of the form (2); use `simulate` for it")
 
 
-@cache
-def _amplitude(kind: Any) -> Any:
-    if isinstance(kind, str):
-        return callback({"diluted": _diluted, "inf": _undiluted, "hebb": _hebb}[kind])
-    return compile_rule(kind)
+_built_in = cache(callback)
 
 
 @primitive(types.int64, types.int64, types.Array)

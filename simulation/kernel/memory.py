@@ -1,7 +1,7 @@
 """A group: up to eight runs that advance together, with their teachers, streams and memory."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,16 +11,14 @@ from simulation.kernel.amplitudes import amplitude_address, amplitude_constants
 from simulation.kernel.learning_step import new_ledger
 from simulation.simd.lanes import LANES, Words, aligned_zeros
 from simulation.simd.random_bits import SIGNS, leading_bits
-from symbolic.inputs.arguments import Real, dilution_or, whole
+from symbolic.inputs.arguments import Real, whole
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.limits import MAX_INPUTS
+from symbolic.teachers import Teacher, TeacherLike, read_teacher
 
-type Teacher = int | Literal["inf"]
-
-MAX_SIZE = 10_000_000
+MAX_SIZE = MAX_INPUTS
 MAX_STUDENT = 1_000_001
 MAX_SEED = 2**128 - 1
-
-INFINITE: Literal["inf"] = "inf"
 
 _FIRST_ONES = np.tri(LANES)
 
@@ -56,17 +54,14 @@ class Group(NamedTuple):
 
 
 def new_group(teacher: Teacher, student: Student, size: int, key: Words, runs: range) -> Group:
-    """At most `LANES` runs at J = 0. A diluted teacher is +1 on the first m_B coordinates."""
+    """At most `LANES` runs at J = 0."""
     count, blocks, words = len(runs), -(-size // LANES), -(-size // 64)
-    dilution = 0 if teacher == "inf" else teacher
+    dilution = teacher.dilution or 0
     weights = aligned_zeros(2 * count + 1, blocks)
     teachers = unblocked(weights[:count], size)
-    if dilution:
-        teachers[:, :dilution] = 1 / math.sqrt(dilution)
-    else:
-        for row, run in zip(teachers, runs, strict=True):
-            np.random.default_rng([*key, run]).standard_normal(out=row)
-            row /= math.sqrt(np.square(row).sum())
+    for row, run in zip(teachers, runs, strict=True):
+        row[:] = teacher.weight_vector(size, [*key, run])
+        row /= math.sqrt(np.square(row).sum())
     streams, inputs = aligned_zeros(2, 4, dtype=np.uint64), aligned_zeros(6, words, dtype=np.uint64)
     return Group(
         size=size,
@@ -95,15 +90,15 @@ def unblocked(weights: Floats, size: int) -> Floats:
     return weights.reshape(len(weights), -1)[:, :size]
 
 
-def read_network(teacher: Real, size: Real) -> tuple[Teacher, int]:
+def read_network(teacher: TeacherLike, size: Real) -> tuple[Teacher, int]:
     """A teacher, and a number of inputs that has room for it."""
     inputs = whole("size", size, 1, MAX_SIZE)
-    dilution = dilution_or("teacher", teacher, MAX_SIZE, INFINITE)
-    if dilution != "inf" and dilution > inputs:
+    teacher = read_teacher(teacher, MAX_SIZE)
+    if (teacher.dilution or 0) > inputs:
         raise InputError(
-            f"teacher must not exceed size; lower teacher ({dilution}) or raise size ({inputs})"
+            f"teacher must not exceed size; lower teacher ({teacher}) or raise size ({inputs})"
         )
-    return dilution, inputs
+    return teacher, inputs
 
 
 def read_seed(seed: Real) -> int:

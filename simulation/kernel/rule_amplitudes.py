@@ -43,6 +43,7 @@ _LENGTH = sympy.Dummy("length", positive=True)
 _MAX_MULTIPLIED_POWER = 64
 
 
+@cache
 def compile_rule(rule: Rule) -> Any:
     """The rule as the kernel calls it: see `simulation.kernel.amplitudes`."""
     expression = rule.relative_step.xreplace({Q: _LENGTH**2})

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 import numeric
 from numeric.floats import Floats
 from numeric.limits import MAX_ALPHA
+from numeric.students import Adaptive
 from simulation.statistics.late_time import (
     NEGLIGIBLE_ERROR,
     RESOLVED_CHANGE,
@@ -34,8 +35,8 @@ def labelled(results: Iterable[tuple[Experiment, Measurements]], *, ode: bool) -
     summaries = {each: measured | _summary(each, measured, ode) for each, measured in results}
     first = next(iter(summaries))
     axes = {
-        "teacher": _axis(each.teacher for each in summaries),
-        "student": _axis(each.student_name for each in summaries),
+        "teacher": _axis(each.teacher.label for each in summaries),
+        "student": _axis(each.student.label for each in summaries),
         "size": _axis(each.size for each in summaries),
     }
     variables = {}
@@ -133,11 +134,11 @@ def _beliefs(measured: Measurements) -> dict[str, Floats]:
 
 def _theory(experiment: Experiment, alpha: Floats) -> tuple[Floats, Floats]:
     """The ODE's error and disagreement; NaN where there is no ODE, so the runs are not lost."""
-    if experiment.student != "adaptive":
+    if experiment.student != Adaptive():
         try:
             curve = numeric.curve(experiment.teacher, experiment.student, alpha)
             return curve.error, curve.disagreement
         except (InputError, AccuracyError) as reason:
-            warnings.warn(f"no ODE for student {experiment.student_name}: {reason}", stacklevel=1)
+            warnings.warn(f"no ODE for student {experiment.student}: {reason}", stacklevel=1)
     missing: NDArray[np.float64] = np.full_like(alpha, np.nan)
     return missing, missing

@@ -5,18 +5,19 @@ import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice, product
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import simulation
 from numeric.floats import Floats
-from numeric.students import Student, StudentLike, read_student
+from numeric.students import Adaptive, Student, StudentLike, read_student
 from simulation.kernel.memory import MAX_STUDENT, read_network, read_seed
 from simulation.runs import MAX_EXAMPLES, MAX_TEST_INPUTS
 from symbolic.inputs.arguments import Real, shown, whole
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import Teacher, TeacherLike
 
 PER_OCTAVE = 16
 
@@ -35,17 +36,13 @@ Measurements = dict[str, Floats]
 class Experiment:
     """Everything that fixes the numbers."""
 
-    teacher: int | Literal["inf"]
-    student: Student | Literal["adaptive"]
+    teacher: Teacher
+    student: Student
     size: int
     examples: int
     runs: int
     test_inputs: int
     seed: int
-
-    @property
-    def student_name(self) -> int | str:
-        return self.student if isinstance(self.student, int | str) else self.student.name
 
     @property
     def checkpoints(self) -> NDArray[np.int64]:
@@ -58,7 +55,7 @@ class Experiment:
         """What is measured at each checkpoint."""
         always = ("error", "log10_error", "log_q", "participation", "disagreement")
         beliefs = ("recovered", "dilution", "rejected")
-        return always + beliefs if self.student == "adaptive" else always
+        return always + beliefs if self.student == Adaptive() else always
 
     def measure(
         self, runs: range, threads: int | None, progress: Progress | None = None
@@ -71,7 +68,7 @@ class Experiment:
             "progress": progress,
         }
         result: simulation.Runs
-        if self.student == "adaptive":
+        if self.student == Adaptive():
             result = simulation.learn_adaptive(self.teacher, *shared, **options)
         else:
             result = simulation.learn(self.teacher, self.student, *shared, **options)
@@ -79,7 +76,7 @@ class Experiment:
 
 
 def read_experiments(
-    teachers: Iterable[Real],
+    teachers: Iterable[TeacherLike],
     students: Iterable[StudentLike],
     sizes: Iterable[Real],
     *,
@@ -105,12 +102,13 @@ def read_experiments(
         # 53 bits survive any JSON reader.
         "seed": secrets.randbits(53) if seed is None else read_seed(seed),
     }
+    learners = [read_student(student, MAX_STUDENT, Adaptive()) for student in axes[1]]
     found = []
-    for teacher, student, size in product(axes[0], map(_read_student, axes[1]), axes[2]):
-        dilution, inputs = read_network(teacher, size)
-        found.append(Experiment(dilution, student, inputs, **shared))
+    for given, student, size in product(axes[0], learners, axes[2]):
+        teacher, inputs = read_network(given, size)
+        found.append(Experiment(teacher, student, inputs, **shared))
     found = list(dict.fromkeys(found))
-    if len({each.student for each in found}) > len({each.student_name for each in found}):
+    if len({each.student for each in found}) > len({each.student.label for each in found}):
         raise InputError("student has two rules of one name; give each Rule its own name")
     if (most := MAX_VALUES // (len(found) * len(found[0].checkpoints))) < found[0].runs:
         raise InputError(
@@ -124,12 +122,3 @@ def _members(name: str, values: Iterable[Any]) -> list[Any]:
     if not (members := list(islice(values, MAX_EXPERIMENTS + 1))):
         raise InputError(f"{name} is an empty list; give at least one value")
     return members
-
-
-def _read_student(value: StudentLike) -> Student | Literal["adaptive"]:
-    if isinstance(value, str) and value.strip().lower() == "adaptive":
-        return "adaptive"
-    try:
-        return read_student(value, MAX_STUDENT)
-    except InputError as refusal:  # its list of words lacks the one that only simulations know
-        raise InputError(str(refusal).replace("adatron;", "adatron or adaptive;")) from None

@@ -18,10 +18,11 @@ from simulation.sweeps.combinations import Progress, read_experiments
 from simulation.threads import read_threads
 from symbolic.inputs.arguments import Real
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import TeacherLike
 
 
 def simulate(
-    teacher: Real,
+    teacher: TeacherLike,
     student: StudentLike,
     size: Real,
     examples: Real,
@@ -35,8 +36,8 @@ def simulate(
 ) -> xr.Dataset:
     """Independent runs of the update (2) on random ±1 inputs, with their statistics.
 
-    `student` is an odd m for rule (6), "inf", "hebb", "perceptron", "adatron", "adaptive" or a
-    `Rule`; `teacher` is an odd m_B, or "inf" for one drawn from the sphere. Without a `seed` one is
+    `student` is an odd m for rule (6), 'inf', "hebb", "perceptron", "adatron", "adaptive" or a
+    `Rule`; `teacher` is an odd m_B, or 'inf' for one drawn from the sphere. Without a `seed` one is
     drawn, and it is always recorded in `attrs`. `disagreement` is measured on `test_inputs` fresh
     inputs at each checkpoint (by default 10 to 100, more in longer runs). With `ode`, the N → ∞
     curve of (3) stands beside the runs.
@@ -64,7 +65,7 @@ def simulate(
 
 
 def sweep(
-    teacher: Real | Iterable[Real],
+    teacher: TeacherLike | Iterable[TeacherLike],
     student: StudentLike | Iterable[StudentLike],
     size: Real | Iterable[Real],
     examples: Real,

@@ -6,8 +6,6 @@ checksums its arrays, so a foreign or damaged part is recognised by itself.
 
 import io
 import json
-import os
-import secrets
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -21,6 +19,7 @@ from simulation.sweeps.combinations import Experiment, Measurements
 from simulation.sweeps.scheduling import Finished, Part
 from symbolic.inputs.arguments import shown
 from symbolic.inputs.errors import InputError
+from symbolic.outputs.files import remove_staged, replace_together
 from symbolic.outputs.provenance import provenance
 
 FORMAT = 1
@@ -69,7 +68,7 @@ def write_part(out: Path, part: Part, measured: Measurements) -> None:
     experiment, runs = part.experiment, part.runs
     described = _describe(experiment)
     student = described["student"]
-    if not isinstance(experiment.student, int | str):  # a formula makes no file name
+    if student != experiment.student.label:  # a formula makes no file name
         student = f"rule{zlib.crc32(student.encode()):08x}"
     name = f"teacher-{experiment.teacher}_student-{student}_size-{experiment.size}"
     labels = (json.dumps(_about(described)), np.array(runs), experiment.checkpoints)
@@ -81,16 +80,21 @@ def write_part(out: Path, part: Part, measured: Measurements) -> None:
 
 def remove_leftovers(out: Path) -> None:
     """Delete the half-written files of a process that was killed."""
-    for leftover in [*out.glob(f".{MANIFEST}.*.partial"), *out.glob("parts/.*.npz.*.partial")]:
-        leftover.unlink(missing_ok=True)
+    for folder in (out, out / "parts"):
+        remove_staged(folder)
 
 
 def _describe(experiment: Experiment) -> dict[str, Any]:
-    """What fixes the numbers, in JSON's types."""
-    described = dict(vars(experiment))
-    if not isinstance(rule := experiment.student, int | str):
-        described["student"] = f"{rule.name}: F = {rule.expression}"
-    return described
+    """What fixes the numbers, in JSON's types. These names and values are the stored format."""
+    return {
+        "teacher": experiment.teacher.label,
+        "student": experiment.student.description,
+        "size": experiment.size,
+        "examples": experiment.examples,
+        "runs": experiment.runs,
+        "test_inputs": experiment.test_inputs,
+        "seed": experiment.seed,
+    }
 
 
 def _key(about: dict[str, Any]) -> str:
@@ -172,17 +176,8 @@ def _bad_part(what: str, file: Path) -> InputError:
 
 
 def _write(file: Path, content: bytes) -> None:
-    partial = file.with_name(f".{file.name}.{secrets.token_hex(4)}.partial")
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            partial.replace(file)
-        finally:
-            partial.unlink(missing_ok=True)
+        replace_together(file.parent, {file.name: content})
     except OSError as failure:
         raise _unusable(file, failure) from None
 

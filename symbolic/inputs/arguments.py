@@ -5,7 +5,7 @@ import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Rational
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 from symbolic.inputs.errors import InputError
 
@@ -21,12 +21,18 @@ _MAX_BITS = math.ceil(2 * MAX_EXPONENT * math.log2(10))
 _INFINITY = {"inf", "+inf", "infinity", "∞", "oo"}
 
 
+def unwrapped(value: Any) -> Any:
+    """What a 0-d array or an xarray scalar holds; any other value as it is."""
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
 def exact(name: str, value: Real) -> Fraction:
     """The finite number `value`, with no rounding.
 
     >>> exact("phi", "−9.9e-1")
     Fraction(-99, 100)
     """
+    value = unwrapped(value)
     if isinstance(value, str):
         return _from_text(name, value)
     if isinstance(value, Decimal):
@@ -81,6 +87,7 @@ def dilution_or[Word: str](name: str, value: Real, limit: int, *words: Word) -> 
     >>> dilution_or("student", "∞", 99, "inf", "hebb")
     'inf'
     """
+    value = unwrapped(value)
     spelled = "" if isinstance(value, Rational) else str(value).strip().lower()
     for word in words:
         if word == ("inf" if spelled in _INFINITY else spelled):
@@ -97,6 +104,7 @@ def dilution_or[Word: str](name: str, value: Real, limit: int, *words: Word) -> 
 
 def shown(value: object) -> str:
     """`value` as it goes into a one-line message: short, and with no control characters."""
+    value = unwrapped(value)
     if isinstance(value, Rational) and not isinstance(value, bool):
         # str() refuses integers of more than 4300 digits; Decimal does not.
         text = str(Decimal(int(value.numerator)))

@@ -6,6 +6,9 @@ MAX_DILUTION = 100_001
 MAX_LISTED_DILUTION = 10_001
 """For a whole list or polynomial, which takes space of order m²."""
 
+MAX_INPUTS = 10_000_000
+"""For the inputs that a teacher uses, and those of a simulated network."""
+
 MAX_SIZE = 10**18
 """For the number of inputs N in (1)."""
 

@@ -1,12 +1,15 @@
 """Writing results so that a failure or an interruption loses nothing."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from symbolic.inputs.errors import InputError
+
+_STAGING = ".twoteachers-writing-"
 
 
 def require_writable(name: str, folder: Path) -> None:
@@ -17,19 +20,33 @@ def require_writable(name: str, folder: Path) -> None:
 
 
 def write_together(name: str, folder: Path, files: Mapping[str, bytes]) -> None:
-    """Replace `files` under `folder` only once all are on disk; leave other files alone."""
+    """`replace_together`, for a folder that the user gave as the argument `name`."""
     with _writing(name, folder):
-        for path in files:
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
-            moves = {Path(staging, str(index)): path for index, path in enumerate(files)}
-            for staged, path in moves.items():
-                staged.write_bytes(files[path])
-            try:
-                _move(moves, folder)
-            except KeyboardInterrupt:  # half of the files are new, so the rest must follow
-                _move(moves, folder)
-                raise
+        replace_together(folder, files)
+
+
+def replace_together(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Replace `files` under `folder` only once all are on disk; leave other files alone."""
+    for path in files:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=_STAGING) as staging:
+        moves = {Path(staging, str(index)): path for index, path in enumerate(files)}
+        for staged, path in moves.items():
+            with staged.open("wb") as stream:
+                stream.write(files[path])
+                stream.flush()
+                os.fsync(stream.fileno())
+        try:
+            _move(moves, folder)
+        except KeyboardInterrupt:  # half of the files are new, so the rest must follow
+            _move(moves, folder)
+            raise
+
+
+def remove_staged(folder: Path) -> None:
+    """Delete the half-written files of a process that was killed."""
+    for staging in folder.glob(f"{_STAGING}*"):
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _move(moves: Mapping[Path, str], folder: Path) -> None:

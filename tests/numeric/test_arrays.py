@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from scipy.stats import norm
 
 import numeric
 import symbolic
@@ -81,9 +82,14 @@ def test_sensitivity_at_the_largest_dilution():
     assert_close(arrays.sensitivity(100_001, 0.125), symbolic.sensitivity(100_001, "1/8"))
 
 
-@pytest.mark.parametrize("student", ["hebb", "perceptron"])
-def test_other_students(student):
-    assert_close(arrays.drift(3, student, [0.5])[0], numeric.drift(3, student, 0.5, digits=15))
+def test_other_students():
+    """Against averages done by hand over the levels 1/√3 and √3, which have odds of 3 to 1."""
+    r, v = 0.5, 0.75
+    level, weight = np.array([1, 3]) / math.sqrt(3), np.array([0.75, 0.25])
+    assert_close(arrays.drift(3, "hebb", [r])[0], (weight @ level * v) ** 2)
+    wrong, edge = norm.sf(r * level / math.sqrt(v)), norm.pdf(r * level / math.sqrt(v))
+    gain = v * level * wrong + r * math.sqrt(v) * edge
+    assert_close(arrays.drift(3, "perceptron", [r])[0], weight @ (2 * r * gain - r * r * wrong))
 
 
 @pytest.mark.parametrize("m", [1, 9, 1001, "inf"])

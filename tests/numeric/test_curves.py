@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import numeric
 import symbolic
-from numeric.lattice.averages import Product, planned
-from symbolic import InputError
+from numeric.lattice.averages import planned
+from numeric.lattice.product import Product
+from symbolic import InputError, Teacher
 from tests.numeric.drawing import dilutions, dilutions_or_sphere, magnitudes
 
 alphas = magnitudes(-30, 9)
@@ -37,7 +38,7 @@ def test_alpha_is_the_integral_of_one_over_the_drift(teacher, student, alpha):
 
     def slowness(s):
         variance = Fraction(math.exp(s))
-        with planned(Product(teacher, student), variance, 60 - int(s)) as average:
+        with planned(Product(Teacher(teacher), Teacher(student)), variance, 60 - int(s)) as average:
             return math.exp(s) / float(average.value(confirm=False))
 
     def log_variance(log10_error):

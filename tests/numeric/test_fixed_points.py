@@ -14,6 +14,7 @@ import numeric
 import symbolic
 from numeric import certified
 from numeric.lattice.drift_profile import Panel, Profile
+from numeric.lattice.engine import LatticeEngine
 from symbolic import AccuracyError, InputError
 from tests.numeric import plain_formulas as plain
 from tests.numeric.drawing import assert_digits, assert_encloses, dilutions, dilutions_or_sphere
@@ -98,16 +99,25 @@ def test_a_tiny_disagreement_has_all_its_digits():
 
 
 @pytest.mark.parametrize("teacher", [1, 7, 1001, "inf"])
-@pytest.mark.parametrize("student", ["hebb", "inf"])
-def test_hebb_and_inf_learn_every_teacher(teacher, student):
-    assert numeric.fixed_point(teacher, student) == numeric.FixedPoint(1, 0, 0, ())
+def test_inf_learns_every_teacher(teacher):
+    assert numeric.fixed_point(teacher, "inf") == numeric.FixedPoint(1, 0, 0, ())
+
+
+@pytest.mark.parametrize("teacher", [1, 7, "inf"])
+def test_hebbs_fixed_point_is_where_the_general_ode_ends(teacher):
+    """`Rule(1)` goes through quadrature and the ODE in R and Q, not through Hebb's closed form."""
+    alpha = [1, 1e4, 1e9]
+    solved = numeric.curve(teacher, numeric.Rule(1), alpha)
+    assert numeric.curve(teacher, "hebb", alpha).error == pytest.approx(solved.error, rel=1e-6)
+    point = numeric.fixed_point(teacher, "hebb")
+    assert float(point.overlap) == pytest.approx(solved.overlap[-1], abs=1e-8)
 
 
 def test_certifying_a_wrong_root_fails(monkeypatch):
-    monkeypatch.setattr(certified, "root_variances", lambda *_: [Fraction(1, 7)])
+    monkeypatch.setattr(LatticeEngine, "root_variances", lambda *_: [Fraction(1, 7)])
     with pytest.raises(AccuracyError, match="changes sign"):
         certified.fixed_point(1, 3)
-    monkeypatch.setattr(certified, "root_variances", lambda *_: [])
+    monkeypatch.setattr(LatticeEngine, "root_variances", lambda *_: [])
     with pytest.raises(AccuracyError, match="vanishes at overlap 1"):
         certified.fixed_point(1, 3)
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 import numeric
 import symbolic
 from numeric import precision
+from numeric.arithmetic import fast_arithmetic
 from numeric.certified import balls
 from numeric.lattice import averages
 from numeric.lattice.quadrature import TanhSinh, Trapezoid
-from numeric.precision import fast_arithmetic
-from symbolic import AccuracyError, InputError
+from symbolic import AccuracyError, InputError, Teacher
 from tests.numeric import plain_formulas as plain
 from tests.numeric.drawing import (
     assert_digits,
@@ -194,7 +194,9 @@ def test_quadrature_that_does_not_converge_is_an_error():
 @pytest.mark.parametrize("tolerance", [1, 1e-3, 1e-8])
 def test_a_loose_ball_still_holds_the_value(tolerance):
     with flint.ctx.workprec(64):
-        ball = balls.average_ball(averages.Product(7, 27), Fraction(9, 10), flint.arb(tolerance))
+        ball = balls.average_ball(
+            averages.Product(Teacher(7), Teacher(27)), Fraction(9, 10), flint.arb(tolerance)
+        )
         assert ball.contains(flint.arb(mpmath.nstr(numeric.drift(7, 27, "0.9"), 30)))
 
 
@@ -205,7 +207,7 @@ def test_levels_left_out_of_a_ball_are_bounded(terms):
         mixture.terms = terms
         ball = mixture.upsilon(flint.acb(1)).real
         assert ball.rad() > 1e-9
-        assert ball.contains(balls.upsilon_ball(101, Fraction(9, 10), Fraction(1)))
+        assert ball.contains(balls.upsilon_ball(Teacher(101), Fraction(9, 10), Fraction(1)))
 
 
 def test_ctrl_c_stops_arb(monkeypatch):

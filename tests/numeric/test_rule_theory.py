@@ -13,9 +13,8 @@ from hypothesis import strategies as st
 import numeric
 import symbolic
 from numeric import PHI, Q, R, Rule, V
-from numeric.general.evaluation import FLOAT, Precision
+from numeric.arithmetic import FLOAT, arb_precision, array_arithmetic
 from numeric.general.quadrature import Panels, integrate
-from numeric.precision import arb_precision
 from symbolic.inputs.errors import AccuracyError, InputError
 
 ROOT = sp.sqrt(Q)
@@ -230,8 +229,7 @@ def test_a_kink_on_a_level_has_its_value_at_overlap_one(amplitude):
 
 
 def test_a_rule_waits_while_another_thread_has_arbs_precision():
-    precision = Precision(256)
-    with ThreadPoolExecutor(1) as pool, arb_precision(20):
-        call = pool.submit(precision.function("erf"), precision.number(1))
+    with array_arithmetic(256) as ar, ThreadPoolExecutor(1) as pool, arb_precision(20):
+        call = pool.submit(ar.erf, ar.number(1))
         assert not wait([call], timeout=0.2).done
     assert float(call.result()) == pytest.approx(float(mpmath.erf(1)), rel=1e-14)

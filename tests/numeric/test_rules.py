@@ -11,9 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numeric import ADATRON, PERCEPTRON, PHI, Q, R, Rule, V
-from numeric.general.evaluation import FLOAT, Precision, evaluator
+from numeric.arithmetic import FLOAT, array_arithmetic
+from numeric.general.evaluation import evaluator
 from numeric.rules import FUNCTIONS
-from numeric.students import read_student
+from numeric.students import Optimal, read_student
+from symbolic import Teacher
 from symbolic.inputs.errors import InputError
 
 ROOT = sp.sqrt(Q)
@@ -62,8 +64,8 @@ def test_rules_hash_and_pickle():
         ("ADATRON", ADATRON),
         (sp.exp(-PHI), Rule(sp.exp(-PHI))),
         (Rule(3), Rule(3)),
-        (sp.Integer(3), 3),
-        (sp.oo, "inf"),
+        (sp.Integer(3), Optimal(Teacher(3))),
+        (sp.oo, Optimal(Teacher("inf"))),
     ],
 )
 def test_read_student(value, student):
@@ -112,8 +114,8 @@ EXPRESSIONS = [
 def test_evaluation_agrees_with_sympy(expression, phi):
     point = {PHI: phi / 64, R: 0.5, V: 0.75, Q: 2.0}
     true = expression.subs({symbol: sp.Rational(value) for symbol, value in point.items()}).n(60)
-    for precision, tolerance in ((FLOAT, 1e-14), (Precision(192), 1e-55)):
-        with precision.context(), np.errstate(all="ignore"):
+    for bits, tolerance in ((53, 1e-14), (192, 1e-55)):
+        with array_arithmetic(bits) as precision:
             values = {symbol: precision.number(value) for symbol, value in point.items()}
             values[PHI] = np.array([values[PHI]])
             (got,) = evaluator(expression, precision)(values)

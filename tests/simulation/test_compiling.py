@@ -12,8 +12,8 @@ import simulation
 
 SCRIPT = """
 import simulation
-from simulation.kernel.amplitudes import _amplitude
-print(simulation.upsilon(1, 0.5, 1), _amplitude("diluted").cache_hits)
+from simulation.kernel.amplitudes import _built_in, _diluted
+print(simulation.upsilon(1, 0.5, 1), _built_in(_diluted).cache_hits)
 """
 
 

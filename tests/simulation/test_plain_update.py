@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 
 import simulation
 from numeric import PHI, Q, R, Rule
-from numeric.students import read_student
+from numeric.students import Hebb, read_student
 from simulation.kernel.memory import new_group, unblocked
 from simulation.runs import run_key
 from simulation.simd.random_bits import WARM_UP
+from symbolic import Teacher
 
 ANNEALED = Rule(sympy.exp(-PHI) / (1 + Q) + R * sympy.Heaviside(0.3 - PHI))
 
@@ -56,9 +57,11 @@ def amplitude(student, phi, r, q):
 
 def plain_run(teacher, student, size, examples, run, seed):
     """B and J after these examples."""
-    key = run_key(teacher, read_student(student, 9999), size, seed)
+    key = run_key(Teacher(teacher), read_student(student, 9999), size, seed)
     if teacher == "inf":
-        drawn = unblocked(new_group("inf", "hebb", size, key, range(run, run + 1)).teachers, size)
+        drawn = unblocked(
+            new_group(Teacher("inf"), Hebb(), size, key, range(run, run + 1)).teachers, size
+        )
         b = mpmath.matrix(drawn[0].tolist())
     else:
         b = mpmath.matrix([1] * teacher + [0] * (size - teacher))
@@ -127,7 +130,7 @@ def test_disagreement_counts_wrong_labels_on_fresh_inputs(teacher):
     size, examples, run, tests = 70, 30, 5, 403
     result = simulation.learn(teacher, 3, size, [examples], range(run + 1), 0, test_inputs=tests)
     b, j = plain_run(teacher, 3, size, examples, run, 0)
-    key = run_key(teacher, 3, size, 0)
+    key = run_key(Teacher(teacher), read_student(3, 3), size, 0)
     streams = [inputs(key, run, size, tests, use=8 * examples + lane) for lane in range(8)]
     fresh = np.stack(streams, axis=1).reshape(-1, size)[:tests]
     wrong = (fresh @ np.array(b, float)) * (fresh @ np.array(j, float)) < 0

@@ -104,7 +104,9 @@ def test_a_file_half_written_by_a_killed_process_is_ignored_and_removed(tmp_path
     unbroken = sweep(**SMALL, out=tmp_path)
     before = contents(tmp_path).keys()
     file = part_files(tmp_path)[0]
-    file.with_name(f".{file.name}.0a1b2c3d.partial").write_bytes(file.read_bytes()[:999])
+    staging = file.with_name(".twoteachers-writing-0a1b2c3d")
+    staging.mkdir()
+    (staging / "0").write_bytes(file.read_bytes()[:999])
     file.unlink()
     xr.testing.assert_identical(sweep(**SMALL, out=tmp_path), unbroken)
     assert contents(tmp_path).keys() == before

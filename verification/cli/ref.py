@@ -7,9 +7,10 @@ from typer import Context, Option, Typer
 
 import numeric
 import symbolic
-from symbolic.inputs.arguments import dilution, dilution_or, exact, significant_digits
+from symbolic.inputs.arguments import dilution, exact, significant_digits
 from symbolic.inputs.errors import InputError
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.teachers import read_teacher
 from verification.cli.lookups import Row, present, requested
 from verification.cli.numerals import outward, polynomial, significant
 from verification.cli.options import Format, FormatOption, PlotOption, Student, Teacher
@@ -94,7 +95,7 @@ def sensitivity(
     def lookup(m: str, p: str | None = None, **finite: str) -> list[Row]:
         if finite:
             value = str(symbolic.finite_sensitivity(m, **finite))
-        elif dilution_or("m", m, MAX_DILUTION, "inf") == "inf":
+        elif read_teacher(m, MAX_DILUTION, "m").spherical:
             value = "acos(1 - 2*p)/pi"
             if p is not None:
                 value = significant(numeric.sensitivity_limit(p, digits=places), places)
@@ -106,8 +107,8 @@ def sensitivity(
 
     def length(m: str, p: str | None = None, size: str | None = None, **_: str) -> int:
         listed = p is None and size is None
-        degree = dilution_or("m", m, MAX_LISTED_DILUTION if listed else MAX_DILUTION, "inf")
-        if not isinstance(degree, int):
+        degree = read_teacher(m, MAX_LISTED_DILUTION if listed else MAX_DILUTION, "m").dilution
+        if degree is None:
             return 0
         if listed:
             return degree**2

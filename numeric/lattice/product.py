@@ -1,0 +1,72 @@
+"""What is averaged, and how fine a grid it needs. Both precisions plan their quadrature by this."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from numeric.arithmetic import Number
+from symbolic.teachers import Teacher
+
+_EDGE_POLE = 2.6
+"""Poles of Υ lie no farther from the real axis than this, in units of √v/R: H(−x) vanishes at
+x = 1.92 ± 2.82i, and the sum (4) close to there."""
+
+
+@dataclass(frozen=True)
+class Product:
+    """Υ_first Υ_second under `teacher`, eq. (20); without `second`, the drift's (8).
+
+    Each Υ is named by the teacher that it is optimal for.
+    """
+
+    teacher: Teacher
+    first: Teacher
+    second: Teacher | None = None
+
+    @property
+    def students(self) -> tuple[Teacher, ...]:
+        """The factors that bring poles. The teacher's Υ in the drift does not: PΥ is entire."""
+        return (self.first,) if self.second is None else (self.first, self.second)
+
+    @property
+    def spherical_factors(self) -> int:
+        return sum(student.spherical for student in self.students)
+
+    @property
+    def stepped(self) -> list[Teacher]:
+        """The students whose Υ steps from one level to the next."""
+        return [student for student in dict.fromkeys(self.students) if len(student.margins) > 1]
+
+    @property
+    def vanishes_at_one(self) -> bool:
+        """Whether, at R = 1, a student's Υ is 0 on every stability that the teacher produces."""
+        return any(
+            student.spherical or self.teacher.shares_levels_with(student)
+            for student in self.students
+        )
+
+    def frequency(
+        self,
+        overlap: Number,
+        depth: Number,
+        steps: Iterable[tuple[Number, Number]],
+        smaller: Callable[[Number, Number], Number] = min,
+        larger: Callable[[Number, Number], Number] = max,
+    ) -> Number:
+        """2π√v over the step at which the trapezoid rule errs by exp(−`depth`).
+
+        Moving the path to the height a leaves an error exp(−2πa/step), times the growth of the
+        Gaussian up there. A pole caps the height. Each of the `steps` of Υ has poles at
+        (π/2) √(v m), and is given as √(v m) and the depth to which it shows.
+        """
+        curvature = 1 + self.spherical_factors * overlap**2
+
+        def needed(pole: Number, depth: Number) -> Number:
+            height = smaller(pole / overlap, (2 * depth / curvature) ** 0.5)
+            return depth / height + curvature * height / 2
+
+        frequency = needed(_EDGE_POLE if self.spherical_factors else math.inf, depth)
+        for softness, exposed in steps:
+            pole = smaller(math.pi / 2 * softness, _EDGE_POLE)
+            frequency = larger(frequency, (exposed > 0) * needed(pole, larger(exposed, 0) + 1e-9))
+        return frequency
