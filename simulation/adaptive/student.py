@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from numeric.floats import Floats
 from simulation.adaptive.filtering import STATE, Signs, absorb
+from simulation.adaptive.repeats import SeenInputs
 from simulation.kernel.memory import MAX_SIZE
 from symbolic.inputs.arguments import Real, whole
 from symbolic.inputs.errors import InputError
@@ -33,8 +34,9 @@ class AdaptiveStudent:
     """Learns a majority of an unknown number of unknown, signed inputs, from examples alone.
 
     It is given the number of inputs and then only examples, so it cannot use B, R or m_B. Time
-    per example and memory are O(`size`); no example is kept. It is not a rule of the form (2):
-    it filters a posterior over weights in {−1, 0, +1}. Inputs are assumed uniformly random.
+    per example is O(`size`). It is not a rule of the form (2): it filters a posterior over weights
+    in {−1, 0, +1}. Of each input it keeps only a fingerprint, by which it passes over repeats.
+    The distinct inputs are assumed to be independent and uniformly random.
 
     >>> rng = np.random.default_rng(1)
     >>> inputs = rng.choice([-1, 1], size=(400, 100))
@@ -54,6 +56,8 @@ class AdaptiveStudent:
         self._fields = np.zeros(self.size)
         self._mean = np.zeros(self.size)
         self._candidate = np.zeros(self.size, np.int8)
+        self._seen = SeenInputs(self.size)
+        self._repeats = 0
 
     def update(self, inputs: ArrayLike, label: ArrayLike) -> None:
         """Learn from one ±1 input and its ±1 label, or from rows of them, in order."""
@@ -64,7 +68,9 @@ class AdaptiveStudent:
                 f"got {labels.shape}"
             )
         examples = np.multiply(rows, labels[..., None], order="C").reshape(-1, self.size)
-        absorb(examples, self._state, self._fields, self._mean, self._candidate)
+        new = examples[self._seen.admit(examples)]
+        self._repeats += len(examples) - len(new)
+        absorb(new, self._state, self._fields, self._mean, self._candidate)
 
     def predict(self, inputs: ArrayLike) -> Signs:
         """The ±1 label that `weights` gives to one input, or to each row. A tie gives +1."""
@@ -72,8 +78,13 @@ class AdaptiveStudent:
 
     @property
     def examples(self) -> int:
-        """How many it has seen."""
-        return int(self._state[0]["examples"])
+        """How many it has been given, repeats included."""
+        return int(self._state[0]["examples"]) + self._repeats
+
+    @property
+    def repeats(self) -> int:
+        """How many examples it has passed over, because it had met the input or its negation."""
+        return self._repeats
 
     @property
     def weights(self) -> Floats:

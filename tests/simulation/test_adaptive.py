@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import simulation
 from simulation import AdaptiveStudent, learn_adaptive
-from simulation.adaptive import filtering
+from simulation.adaptive import filtering, repeats
 from symbolic.inputs.errors import InputError
 
 NO_FIT = "no diluted teacher fits"
@@ -45,7 +45,7 @@ def test_a_large_teacher_among_many_inputs():
 @given(size=st.integers(1, 60), share=st.floats(0, 1), seed=st.integers(0, 2**32))
 def test_any_diluted_teacher_is_confirmed_and_no_other(size, share, seed):
     teacher = 1 + 2 * int(share * (size - 1) / 2)
-    runs = learn_adaptive(teacher, size, np.arange(25, 2001, 25), range(1), seed)
+    runs = learn_adaptive(teacher, size, np.arange(25, 5001, 25), range(1), seed)
     assert not runs.rejected.any()
     assert runs.recovered[~np.isnan(runs.dilution)].all()
     assert runs.dilution[0, -1] == teacher == np.count_nonzero(runs.weights)
@@ -72,7 +72,8 @@ def test_one_mistake_withdraws_a_confirmation():
     student.update(inputs, labels)
     assert student.belief == simulation.Belief("confirmed", 3, 3.0)
     assert (student.predict(inputs) == labels).all()
-    student.update(inputs[0], -labels[0])
+    inputs, labels = lessons([1, -1, 1], 50, 1, seed=5)
+    student.update(inputs, -labels)
     assert student.belief.dilution is None
 
 
@@ -86,7 +87,7 @@ def test_resolution_is_below_the_distance_between_teachers(dilution):
     assert 1 <= np.sort(distances)[1] / filtering.resolution(dilution) < 1.1
 
 
-def test_batches_are_streams_and_nothing_is_stored():
+def test_batches_are_streams_and_only_fingerprints_are_stored():
     inputs, labels = lessons([3, 2, 2], 40, 300, seed=5)
     one_by_one, at_once = AdaptiveStudent(40), AdaptiveStudent(40)
     blank = len(pickle.dumps(at_once))
@@ -94,8 +95,64 @@ def test_batches_are_streams_and_nothing_is_stored():
         one_by_one.update(*example)
     at_once.update(np.asfortranarray(inputs, dtype=float), labels)
     assert pickle.dumps(one_by_one) == pickle.dumps(at_once)
-    assert len(pickle.dumps(at_once)) == blank
+    assert len(pickle.dumps(at_once)) <= blank + 32 * 300
     assert at_once.examples == 300
+
+
+REPETITIONS = {
+    "epochs": lambda rng, count: np.tile(np.arange(count), 60),
+    "shuffled epochs": lambda rng, count: np.ravel([rng.permutation(count) for _ in range(60)]),
+    "with replacement": lambda rng, count: rng.integers(count, size=60 * count),
+    "each many times in a row": lambda rng, count: np.repeat(np.arange(count), 150),
+}
+
+
+@pytest.mark.parametrize("order", REPETITIONS.values(), ids=REPETITIONS)
+def test_repeats_and_negations_teach_nothing(order):
+    rng, (inputs, labels) = np.random.default_rng(0), lessons([1] * 5, 100, 20, seed=6)
+    rows = order(rng, 20)
+    signs = rng.choice([-1, 1], len(rows))
+    repeated, once = AdaptiveStudent(100), AdaptiveStudent(100)
+    for batch in np.array_split(np.arange(len(rows)), 7):
+        repeated.update(
+            inputs[rows[batch]] * signs[batch, None], labels[rows[batch]] * signs[batch]
+        )
+    firsts = list(dict.fromkeys(rows))
+    once.update(inputs[firsts], labels[firsts])
+    assert (repeated.weights == once.weights).all()
+    assert repeated.belief == once.belief
+    assert once.belief.status == "learning"
+    assert (repeated.examples, repeated.repeats) == (len(rows), len(rows) - 20)
+
+
+@pytest.mark.parametrize("order", REPETITIONS.values(), ids=REPETITIONS)
+@pytest.mark.parametrize(("size", "count"), [(3, 4), (4, 12), (5, 8), (5, 60), (8, 15), (30, 12)])
+def test_a_small_data_set_confirms_no_wrong_teacher(size, count, order):
+    for seed in range(40):
+        student, (inputs, labels) = AdaptiveStudent(size), lessons([1, 1, 1], size, count, seed)
+        for rows in np.array_split(order(np.random.default_rng(seed), count), 6):
+            student.update(inputs[rows], labels[rows])
+            if student.belief.status == "confirmed":
+                assert np.sign(student.weights).tolist() == [1, 1, 1] + [0] * (size - 3)
+
+
+@given(size=st.integers(1, 9), cuts=st.lists(st.integers(0, 600)), seed=st.integers(0, 2**32))
+def test_each_input_counts_once_in_a_round(size, cuts, seed):
+    rows = np.random.default_rng(seed).choice(np.int8([-1, 1]), (600, size))
+    met, expected = set(), []
+    for row in map(tuple, rows * rows[:, :1]):
+        expected.append(row not in met)
+        met = set() if len(met | {row}) == 2 ** (size - 1) else met | {row}
+    seen = repeats.SeenInputs(size)
+    assert [*seen.admit(batch) for batch in np.split(rows, sorted(cuts))] == expected
+
+
+def test_the_memory_of_inputs_is_bounded(monkeypatch):
+    monkeypatch.setattr(repeats, "MAX_REMEMBERED", 64)
+    seen = repeats.SeenInputs(80)
+    blank = len(pickle.dumps(seen))
+    assert seen.admit(np.random.default_rng(0).choice(np.int8([-1, 1]), (5000, 80))).all()
+    assert len(pickle.dumps(seen)) <= blank + 16 * 64
 
 
 def test_the_student_has_no_way_to_a_teacher():

@@ -95,7 +95,7 @@ def _against_the_bound(settings: Settings) -> Iterator[Table]:
     title="A student can find the dilution, and the teacher, from examples alone",
     statement=(
         "Not a claim of the paper, but an answer to its closing question. Our adaptive student is "
-        r"told neither $\mathbf{B}$, $R$ nor $m_B$, costs $O(N)$ per example and stores none. In "
+        r"told neither $\mathbf{B}$, $R$ nor $m_B$, and costs $O(N)$ per example. In "
         r"95% of runs its weights are exactly along $\mathbf{B}$ after 120, 150, 210, 320 and 520 "
         "examples, for $m_B=1,3,5,9,15$."
     ),
