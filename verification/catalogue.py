@@ -15,7 +15,13 @@ from verification.claim import Claim, Section
 
 def claims_of(module: str) -> list[Claim]:
     members = vars(importlib.import_module(module)).values()
-    return [replace(each, section=_section(module)) for each in members if isinstance(each, Claim)]
+    section = _section(module)
+    ours = section in (Section.FINITE_SIZE, Section.BEYOND)
+    return [
+        replace(member, section=section, ours=ours or member.ours)
+        for member in members
+        if isinstance(member, Claim)
+    ]
 
 
 @cache

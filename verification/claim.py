@@ -28,6 +28,10 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
+ERRATA = (Verdict.FALSE, Verdict.MISPRINT, Verdict.GAP)
+"""The verdicts that say that the paper needs mending, the gravest first."""
+
+
 class Evidence(StrEnum):
     PROVED = "proved"
     CERTIFIED = "certified"
@@ -110,6 +114,18 @@ class Caveat:
     """Agrees if it shows the hole in the printed argument, or measures a real error."""
 
 
+@dataclass(frozen=True)
+class ErrorSize:
+    """How far a slip moves one quantity, in a simple case."""
+
+    quantity: str
+    printed: float
+    true: float
+
+    def __str__(self) -> str:
+        return f"{self.quantity} is {self.true:.3g}, and comes out as {self.printed:.3g}."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     id: str
@@ -117,6 +133,8 @@ class Claim:
     """A few words, with no LaTeX."""
     section: Section = Section.BEYOND
     """The catalogue sets it, from the folder of the claim's module."""
+    ours: bool = False
+    """Our own result, which the paper does not assert. It never counts for or against the paper."""
     statement: str
     """What the paper says, in our words, with its formula as printed."""
     verdict: Verdict = Verdict.HOLDS
@@ -130,6 +148,10 @@ class Claim:
     """Plausible wrong candidates, by description. The check must reject every one."""
     correction: Correction | None = None
     caveat: Caveat | None = None
+    cause: str = ""
+    """For an erratum: the id of the claim where the error starts. By default its own."""
+    error_size: Callable[[], ErrorSize] | None = None
+    """For a claim that is a cause, if its error has a size."""
     implemented_by: str = ""
     """The dotted name of our function for it. A definition needs one."""
     assumptions: str = ""
@@ -145,6 +167,8 @@ class Claim:
     def __post_init__(self) -> None:
         if amendment := self.correction or self.caveat:
             object.__setattr__(self, "verdict", amendment.verdict)
+        if self.verdict in ERRATA and not self.cause:
+            object.__setattr__(self, "cause", self.id)
 
 
 def claim(**fields: Any) -> Callable[[Callable[[Any, Settings], Outcome]], Claim]:

@@ -1,9 +1,8 @@
 """Comparing a candidate with an independent route, and reporting the worst point."""
 
-import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
@@ -20,11 +19,23 @@ type Point = Mapping[str, Any]
 _WIDE = mpmath.MPContext()
 """Finer than any tolerance, and with no underflow: two tiny values do not agree by being 0."""
 _WIDE.dps = 100
+_ROUNDING = 1e-12
+"""A value this much smaller than the disagreement is shown as 0."""
 
 
 def grid(**axes: Iterable[Any]) -> list[Point]:
     """Every combination of the values, as keyword arguments."""
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def both_sides(
+    candidate: Formula, reference: Formula, points: Iterable[Point]
+) -> Iterator[tuple[Point, Any, Any]]:
+    """Each point with its two values. Every comparison goes through here, so that the tests can
+    trace which code each side runs.
+    """
+    for point in points:
+        yield point, candidate(**point), reference(**point)
 
 
 def equal(
@@ -40,8 +51,7 @@ def equal(
     The detail names the quantity as `of`, and the route of `reference` as `by`.
     """
     points = _some(points)
-    for point in points:
-        got, true = candidate(**point), reference(**point)
+    for point, got, true in both_sides(candidate, reference, points):
         if got != true:
             return Outcome(False, _differs(point, _exact(got), _exact(true), of, by) + ".")
     short = len(_exact(true)) <= 30 and not isinstance(true, bool)
@@ -70,8 +80,8 @@ def classified(
 ) -> Outcome:
     """Two predicates agree at every point. `yes` and `no` say what their answers mean."""
     meaning, found = {True: yes, False: no}, Counter[str]()
-    for point in _some(points):
-        said, true = (meaning[bool(side(**point))] for side in (candidate, reference))
+    for point, *answers in both_sides(candidate, reference, _some(points)):
+        said, true = (meaning[bool(answer)] for answer in answers)
         if said != true:
             return Outcome(False, f"At {_where(point)} it says that {said}; by {by}, {true}.")
         found[true] += 1
@@ -90,20 +100,20 @@ def close(
     of: str = "",
     by: str = "",
 ) -> Outcome:
-    """Agreement within absolute + relative·|reference| at every point. NaN never agrees."""
+    """Agreement within absolute + relative·|reference| at every point. NaN never agrees.
+
+    The counter-example is the first point that fails, so list the simplest points first.
+    """
     measured = []
-    for point in _some(points):
-        got, true = (_wide(side(**point)) for side in (candidate, reference))
+    for point, *values in both_sides(candidate, reference, _some(points)):
+        got, true = map(_wide, values)
         gap, allowed = abs(got - true), absolute + relative * abs(true)
-        if not _WIDE.isfinite(gap):
-            excess = math.inf
-        else:
-            excess = gap / allowed if allowed else math.inf if gap else 0.0
-        measured.append((excess, gap, point, got, true))
-    excess, gap, point, got, true = max(measured, key=lambda entry: entry[0])
-    if excess > 1:
-        differs = _differs(point, _short(got), _short(true), of, by)
-        return Outcome(False, f"{differs} (off by {_short(gap, 2)}).")
+        if not (_WIDE.isfinite(gap) and gap <= allowed):
+            shown = "0" if abs(true) < min(absolute, gap * _ROUNDING) else _short(true)
+            differs = _differs(point, _short(got), shown, of, by)
+            return Outcome(False, f"{differs} (off by {_short(gap, 2)}).")
+        measured.append((gap / allowed if gap else 0, gap, point, got, true))
+    _, gap, point, got, true = max(measured, key=lambda entry: entry[0])
     if not gap:
         worst = ""
     elif true and _short(got, 4) != _short(true, 4):
@@ -164,7 +174,7 @@ _SYMBOLS |= {"t1": "t₁", "t2": "t₂", "flips": "P", "level": "ℓ", "label": 
 
 def _where(point: Point) -> str:
     return ", ".join(
-        f"{_SYMBOLS.get(name, name)} = {_short(value) if _is_inexact(value) else value}"
+        f"{_SYMBOLS.get(name, name)} = {_short(value) if _is_inexact(value) else _exact(value)}"
         for name, value in point.items()
     )
 

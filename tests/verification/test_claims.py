@@ -9,7 +9,8 @@ import pytest
 
 import verification
 from verification import Evidence, Verdict, catalogue
-from verification.claim import Section
+from verification.causes import by_cause
+from verification.claim import ERRATA, Section
 from verification.report import markup
 
 CLAIMS = catalogue.claims()
@@ -71,3 +72,32 @@ def test_an_error_comes_with_its_remedy_and_consequence(claim):
 def test_the_errata_page_is_current():
     page = Path(__file__).parents[2] / "docs" / "errata.md"
     assert page.read_text("utf-8").strip() == verification.errata().strip(), "run `make docs`"
+
+
+def test_what_the_paper_does_not_assert_is_not_held_against_it():
+    remarks = ["generalization-error", "unique-fixed-point", "gaussian-ansatz", "eq-17", "period"]
+    assert [claim.id for claim in catalogue.claims(remarks) if claim.cause] == []
+    assert {"unique-fixed-point", "gaussian-ansatz", "finite-size"} <= {
+        claim.id for claim in CLAIMS if claim.ours
+    }
+
+
+def test_every_erratum_stands_under_one_cause_and_the_worst_comes_first():
+    causes = by_cause()
+    assert sorted(claim.id for cause in causes for claim in cause.claims) == sorted(
+        claim.id for claim in CLAIMS if claim.verdict in ERRATA and not claim.ours
+    )
+    assert all(cause.claims[0] is cause.origin for cause in causes)
+    assert [cause.origin.id for cause in causes if not cause.harmless] == ["eq-43", "app-c-epsilon"]
+    assert causes[0].origin.id == "eq-43"
+
+
+def test_a_cause_is_named_and_measured_even_if_only_its_effect_was_asked_for():
+    (cause,) = by_cause(catalogue.claims(["eq-13", "eq-4"]))
+    assert (cause.origin.id, [claim.id for claim in cause.claims]) == ("eq-12", ["eq-13"])
+    assert (cause.size.printed, cause.size.true) == pytest.approx((2 / 3**0.5, 3**0.5))
+
+
+def test_the_counter_example_to_eq_12_can_be_checked_by_hand():
+    detail = verification.verify("eq-12").findings["eq-12"].printed.detail
+    assert re.match(r"At m = 3, φ = √3 it gives -0.57735 .* gives 0 ", detail)

@@ -74,8 +74,9 @@ def test_non_finite_values_never_agree(value):
         assert not close(*sides, grid(x=[0, 1, 0]), relative=1, absolute=1).agrees
 
 
-def test_a_comparison_names_its_worst_point_and_needs_one():
-    assert "At n = 3 " in close(square, lambda n: n, grid(n=[2, 3, 1]), absolute=1).detail
+def test_a_comparison_names_its_first_failure_or_its_worst_point_and_needs_a_point():
+    assert "At n = 2 " in close(square, lambda n: n, grid(n=[1, 2, 3]), absolute=1).detail
+    assert "at n = 3" in close(square, lambda n: n, grid(n=[2, 3, 1]), absolute=9).detail
     with pytest.raises(ValueError, match="no points"):
         equal(square, square, [])
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from verification.claim import Claim, Evidence, Outcome, Section, Settings, Verdict
+from verification.claim import Claim, Evidence, Outcome, Settings, Verdict
 from verification.judging import Finding
 
 VERDICT_MEANINGS = {
@@ -21,7 +21,6 @@ EVIDENCE_MEANINGS = {
     Evidence.NUMERICAL: "at the stated precision and points",
     Evidence.STATISTICAL: "by simulation, with the stated test and false-alarm rate",
 }
-ERRATA = (Verdict.FALSE, Verdict.MISPRINT, Verdict.GAP)
 _REMEDY_LABELS = {
     Verdict.MISPRINT: "Write instead",
     Verdict.FALSE: "What is true",
@@ -45,7 +44,7 @@ class Entry:
     @property
     def is_ours(self) -> bool:
         """Our own results are never counted among the paper's claims."""
-        return self.claim.section in (Section.FINITE_SIZE, Section.BEYOND)
+        return self.claim.ours
 
     @property
     def alarm(self) -> str:

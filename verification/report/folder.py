@@ -105,6 +105,7 @@ def _claim_record(entry: Entry) -> dict[str, Any]:
         "statement": claim.statement,
         "remedy": remedy(claim) or None,
         "consequence": claim.consequence or None,
+        "cause": claim.cause or None,
         "harmless": claim.harmless,
         "assumptions": claim.assumptions or None,
         "scope": claim.scope,

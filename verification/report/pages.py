@@ -9,11 +9,12 @@ from itertools import groupby
 import jinja2
 
 from verification import catalogue
+from verification.causes import by_cause
 from verification.claim import Section, Verdict
 from verification.exhibits import Table
 from verification.judging import Picture
 from verification.report import markup
-from verification.report.entries import ERRATA, EVIDENCE_MEANINGS, VERDICT_MEANINGS, Entry, remedy
+from verification.report.entries import EVIDENCE_MEANINGS, VERDICT_MEANINGS, Entry, remedy
 from verification.runner import Audit
 
 KEY_FIGURE = "figure-4"
@@ -40,6 +41,7 @@ def page(template: str, audit: Audit) -> str:
     confirmed = [entry.claim for entry in listed if entry.finding.passed]
     headlines = [claim for claim in confirmed if claim.headline]
     headlines.sort(key=lambda claim: claim.section != Section.CONCLUSIONS)
+    papers = [claim for claim in headlines if not claim.ours]
     standing = (Verdict.HOLDS, Verdict.GAP)
     return _render(
         template,
@@ -51,17 +53,18 @@ def page(template: str, audit: Audit) -> str:
         counts=counts(listed),
         is_partial=len(listed) < len(catalogue.claims()),
         headlines={
-            "What stands": [claim for claim in headlines if claim.verdict in standing],
-            "What does not": [claim for claim in headlines if claim.verdict not in standing],
+            "What stands": [claim for claim in papers if claim.verdict in standing],
+            "What needs care": [claim for claim in papers if claim.verdict not in standing],
+            "What we add": [claim for claim in headlines if claim.ours],
         },
-        errata=[claim for claim in confirmed if claim.verdict in ERRATA],
+        errata=[*cause.claims for cause in by_cause(confirmed)],
         key_figure=pictures(audit).get(KEY_FIGURE),
     )
 
 
 def errata() -> str:
     """The errata on record, as Markdown."""
-    recorded = [claim for claim in catalogue.claims() if claim.verdict in ERRATA]
+    recorded = [*cause.claims for cause in by_cause()]
     return _render("errata.md", errata=recorded)
 
 

@@ -5,10 +5,11 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+import sympy
 
 import numeric
-from verification.claim import Claim, Correction, Outcome, Settings, Verdict, claim
-from verification.comparing import Formula, all_of, classified, close, equal, grid
+from verification.claim import Claim, Correction, ErrorSize, Outcome, Settings, Verdict, claim
+from verification.comparing import Formula, Point, all_of, classified, close, equal, grid
 from verification.figures.figure_1 import FIGURE_M, FIGURE_OVERLAPS, draw_figure_1
 from verification.printed.mixture import mp
 from verification.routes import quadrature
@@ -143,23 +144,41 @@ def point_masses(atoms: Formula, settings: Settings) -> Outcome:
     )
 
 
-AS_A_LIMIT = r"""Against `numeric.upsilon` at $R = 1$ and again at $R = 1 - 10^{-27}$, for
-dilutions up to 51 and $\phi$ from $-0.5$ to 8, to $10^{-25}$."""
+AS_A_LIMIT = r"""Against `numeric.upsilon` at $R = 1$ and again at $R = 1 - 10^{-27}$, to
+$10^{-25}$, for dilutions up to 51"""
 
 
-def is_the_limit(formula: Formula, settings: Settings) -> Outcome:
-    points = grid(m=(1, 3, 9, 51), phi=("-0.5", "0.05", "0.45", "0.9", "1.732", "2.9", "8"))
-    compare = partial(close, formula, points=points, absolute=1e-25, of="Υ")
+def is_the_limit(formula: Formula, points: list[Point]) -> Outcome:
+    """Check a formula for Υ(φ | 1, m), at points with an `m` and a `phi`."""
+
+    def upsilon(overlap: str, m: int, phi: Any) -> Any:
+        return numeric.upsilon(m, overlap, mp.mpf(sympy.N(phi, mp.dps)))
+
+    def stated(m: int, phi: Any) -> Any:
+        return formula(m, mp.mpf(sympy.N(phi, mp.dps)))
+
+    compare = partial(close, stated, points=points, absolute=1e-25, of="Υ")
     return all_of(
-        compare(lambda m, phi: numeric.upsilon(m, NEARLY_ONE, phi), by="(7) as R → 1"),
-        compare(lambda m, phi: numeric.upsilon(m, 1, phi), by="our function at R = 1"),
+        compare(partial(upsilon, NEARLY_ONE), by="(7) as R → 1"),
+        compare(partial(upsilon, "1"), by="our function at R = 1"),
     )
 
 
-def _staircase(m: int, phi: str, rise: int = 1, shift: int = 0) -> Any:
-    root, at = mp.sqrt(m), mp.mpf(phi)
-    steps = sum(root * at > 2 * k + shift for k in range(1, m // 2 + 1))
-    return (1 + rise * steps) / root - at
+TOP_LEVEL = {"m": 3, "phi": sympy.sqrt(3)}
+"""The simplest counter-example: Υ vanishes on every level, and this is the first above a step."""
+EVERYWHERE = grid(m=(1, 3, 9, 51), phi=("-0.5", "0.05", "0.45", "0.9", "1.732", "2.9", "8"))
+
+
+def _staircase(m: int, phi: Any, rise: int = 1, shift: int = 0) -> Any:
+    root = mp.sqrt(m)
+    steps = sum(root * phi > 2 * k + shift for k in range(1, m // 2 + 1))
+    return (1 + rise * steps) / root - phi
+
+
+def _size_of_the_missing_factor() -> ErrorSize:
+    phi = mp.sqrt(3)
+    printed, true = (float(_staircase(3, phi, rise) + phi) for rise in (1, 2))
+    return ErrorSize(r"At $m_B = 3$ and $\phi = \sqrt3$, $\Upsilon + \phi$", printed, true)
 
 
 def _staircase_claim(number: int, m: str, whose: str) -> Claim:
@@ -171,7 +190,9 @@ def _staircase_claim(number: int, m: str, whose: str) -> Claim:
         id=f"eq-{number}",
         title=f"The {whose} function Υ at perfect overlap",
         statement="At $R = 1$,\n" + display(""),
-        scope=AS_A_LIMIT,
+        scope=AS_A_LIMIT + r" and $\phi$ from $-0.5$ to 8.",
+        cause="eq-12",
+        error_size=_size_of_the_missing_factor,
         rests_on=("eq-5", "eq-7"),
         correction=Correction(
             Verdict.MISPRINT,
@@ -182,7 +203,7 @@ def _staircase_claim(number: int, m: str, whose: str) -> Claim:
         ),
         consequence="None: (14) and (17) are what the corrected form gives.",
         harmless=True,
-        check=is_the_limit,
+        check=lambda formula, _: is_the_limit(formula, [TOP_LEVEL, *EVERYWHERE]),
         printed=_staircase,
         wrong={"steps at the odd multiples": partial(_staircase, rise=2, shift=1)},
     )

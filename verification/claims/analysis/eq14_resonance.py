@@ -35,6 +35,7 @@ def _display(rise: str) -> str:
     scope=f"""Whether the equation is satisfied, against whether the student's nearest level
 (`symbolic.offsets`) coincides with the teacher's lowest, for {DILUTIONS_SCOPE}.""",
     rests_on=("eq-13",),
+    cause="eq-12",
     correction=Correction(
         Verdict.MISPRINT,
         "It inherits the missing factor 2 of (13):" + _display("2"),
@@ -83,6 +84,7 @@ $$\sqrt{\frac{m}{m_B}} = 2q + 1.$$ Otherwise a solution of (10) has $R < 1$.""",
 the drift (8), by quadrature at $R = 1 - 10^{{-9}}$, for {DILUTIONS_SCOPE}.""",
     rests_on=("eq-10", "eq-11", "eq-13", "lowest-level-condition"),
     implemented_by="symbolic.is_resonant",
+    cause="eq-12",
     caveat=Caveat(
         Verdict.GAP,
         r"""The argument needs the factor 2 that (13) lacks. It also treats only the level $k = 0$,
@@ -148,25 +150,24 @@ def _candidates(settings: Settings) -> list[Residual]:
 @claim(
     id="unique-fixed-point",
     title="Equation (10) can have several roots",
-    headline=("Equation (10) can have three roots, and learning stops at the first."),
-    statement=r"The paper speaks of the solution $R^\star$ of (10), as if there were only one.",
-    assumptions=r"""This is our reading: the paper never says in so many words that the root is
-unique, and its definition of $R^\star$ as the limit of $R(\alpha)$ picks the right one.""",
+    ours=True,
+    headline="Equation (10) can have three roots, and learning stops at the first.",
+    statement=rf"""Our finding: among the teachers of Figure 2 and $m \le {survey.LARGEST.full}$,
+(10) has three roots for $(m_B, m) = {", ".join(map(str, SEVERAL_ROOTS))}$, and one for every other
+pair. $R^\star$ is the smallest, since the overlap rises from zero.""",
+    assumptions=r"""The paper does not say that the root is unique, and its definition of $R^\star$
+as the limit of $R(\alpha)$ picks the right one.""",
     scope=f"""The number of roots that `numeric.fixed_point` finds, for {RANGE}, and for the pairs
-named in the correction.""",
+named.""",
     rests_on=("eq-10",),
-    correction=Correction(
-        Verdict.FALSE,
-        rf"""$R^\star$ is the smallest root, since the overlap rises from zero. Among the teachers
-of Figure 2 and $m \le {survey.LARGEST.full}$, there are three roots for $(m_B, m) =
-{", ".join(map(str, SEVERAL_ROOTS))}$, and one for every other pair.""",
-        lambda teacher, student: 3 if (teacher, student) in SEVERAL_ROOTS else 1,
-    ),
     consequence="""Such pairs are rare, and lie just below a resonance. For them (23) is near the
 last root, which the equation of motion never reaches.""",
-    exhibits=lambda settings: figure_2.several_roots([p for p in _candidates(settings) if p.later]),
-    printed=lambda teacher, student: 1,
-    wrong={"three roots at m = 45 only": lambda teacher, student: 3 if student == 45 else 1},
+    exhibits=lambda _: figure_2.several_roots([survey.residual(*pair) for pair in SEVERAL_ROOTS]),
+    printed=lambda teacher, student: 3 if (teacher, student) in SEVERAL_ROOTS else 1,
+    wrong={
+        "one root for every pair": lambda teacher, student: 1,
+        "three roots at m = 45 only": lambda teacher, student: 3 if student == 45 else 1,
+    },
 )
 def unique_fixed_point(count: Formula, settings: Settings) -> Outcome:
     return equal(

@@ -12,17 +12,8 @@ from scipy.optimize import brentq
 import numeric
 import symbolic
 from symbolic.proofs.steps import Steps, identity, proof
-from verification.claim import (
-    Caveat,
-    Claim,
-    Correction,
-    Evidence,
-    Outcome,
-    Settings,
-    Verdict,
-    claim,
-)
-from verification.claims.analysis.eq11_perfect_overlap import AS_A_LIMIT, is_the_limit
+from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
+from verification.claims.analysis.eq11_perfect_overlap import AS_A_LIMIT, EVERYWHERE, is_the_limit
 from verification.comparing import Formula, close, equal, grid, proved
 from verification.figures import figure_2
 from verification.printed.mixture import mp
@@ -129,38 +120,49 @@ def _zero(m: int, overlap: float, tooth: int) -> float:
     return float(brentq(lambda phi: float(numeric.arrays.upsilon(m, overlap, phi)), low, high))
 
 
+def _is_the_period(formula: Formula, overlaps: tuple[float, ...], tolerance: float) -> Outcome:
+    return close(
+        lambda m, overlap, tooth: formula(m, overlap),
+        lambda m, overlap, tooth: _zero(m, overlap, tooth + 1) - _zero(m, overlap, tooth),
+        grid(m=(5, 9), overlap=overlaps, tooth=(0, 1)),
+        relative=tolerance,
+        of="the period",
+        by="a search for the zeros of Υ",
+    )
+
+
+def _longer_below_one(settings: Settings) -> Outcome:
+    printed = _is_the_period(period.printed, (0.99,), 1e-3)
+    true = _is_the_period(lambda m, overlap: 2 / (overlap * math.sqrt(m)), (0.99, 0.999), 1e-4)
+    return Outcome(
+        true.agrees and not printed.agrees, f"{printed.detail} With 2/(R√m): {true.detail}"
+    )
+
+
 @claim(
     id="period",
     title="The period of Υ",
     statement=r"""On the support of $\mathcal P(\phi|m)$, $\Upsilon(\phi|R,m)$ appears to be
 periodic in $\phi$, with the period
 $$\phi_T = \frac{2R}{\sqrt m}.$$""",
-    assumptions="The teeth are well separated, as in (15).",
+    assumptions="The paper offers this as an observation. The teeth lie apart, as in (15).",
     scope=r"""The distance between successive downward zeros of $\Upsilon$, for $m = 5, 9$ and
-$R = 0.99, 0.999$, to a relative $10^{-3}$.""",
+$R = 0.9999, 1$, to a relative $3\cdot10^{-4}$.""",
     rests_on=("eq-7",),
-    correction=Correction(
-        Verdict.FALSE,
-        r"""That is the spacing of the Gaussians in (4). On a tooth $\Upsilon = \mu_k - R\phi$, so
-the teeth repeat after
-$$\phi_T = \frac{2}{R\sqrt m}.$$""",
-        lambda m, overlap: 2 / (overlap * math.sqrt(m)),
+    caveat=Caveat(
+        Verdict.APPROXIMATE,
+        r"""It is right as $R \to 1$, with a relative error of $1 - R^2$. It is the spacing of the
+Gaussians in (4). On a tooth $\Upsilon = \mu_k - R\phi$, so the teeth repeat after
+$2/(R\sqrt m)$.""",
+        _longer_below_one,
     ),
-    consequence=r"""The two agree as $R \to 1$, and differ at order $1 - R^2$. That is the order
-that (21) keeps, and gets wrong. The error cancels in the drift, so (23)
-keeps its leading order.""",
+    consequence=r"""The difference is of the order that (21) keeps, and gets wrong. The error
+cancels in the drift, so (23) keeps its leading order.""",
     printed=lambda m, overlap: 2 * overlap / math.sqrt(m),
-    wrong={"the period at R = 1": lambda m, overlap: 2 / math.sqrt(m)},
+    wrong={"half of it": lambda m, overlap: overlap / math.sqrt(m)},
 )
 def period(formula: Formula, settings: Settings) -> Outcome:
-    return close(
-        lambda m, overlap, tooth: formula(m, overlap),
-        lambda m, overlap, tooth: _zero(m, overlap, tooth + 1) - _zero(m, overlap, tooth),
-        grid(m=(5, 9), overlap=(0.99, 0.999), tooth=(0, 1)),
-        relative=1e-3,
-        of="the period",
-        by="a search for the zeros of Υ",
-    )
+    return _is_the_period(formula, (1, 0.9999), 3e-4)
 
 
 def _repeats(shift: Formula, overlap: float) -> Outcome:
@@ -203,39 +205,37 @@ def period_shift(shift: Formula, settings: Settings) -> Outcome:
     return _repeats(shift, 0.999)
 
 
-def _teeth(m: int, phi: str, open_below: bool = False, open_above: bool = False) -> Any:
-    root, at = mp.sqrt(m), mp.mpf(phi)
-    edges = [-mp.inf if open_below else 0, *range(2, m, 2), mp.inf if open_above else m + 1]
+def _teeth(m: int, phi: Any, first: int = 0, endless: bool = False) -> Any:
+    root = mp.sqrt(m)
+    edges = [-mp.inf if endless else 0, *range(2, m, 2), mp.inf if endless else m + 1]
     return mp.fsum(
-        (2 * level + 1) / root - at
-        for level in range(m // 2 + 1)
-        if (edges[level + 1] - root * at) * (root * at - edges[level]) > 0
+        (2 * level + 1) / root - phi
+        for level in range(first, m // 2 + 1)
+        if (edges[level + 1] - root * phi) * (root * phi - edges[level]) > 0
     )
 
 
-TEETH = Claim(
+@claim(
     id="eq-17",
     title="Υ at perfect overlap as a row of teeth",
-    statement=r"""At $R = 1$,
+    statement=r"""At $R = 1$, on the support of $\mathcal P(\phi|m)$,
 $$\Upsilon(\phi|1,m) = \sum_{\ell=0}^{(m-1)/2}\Theta\left[\left(2(\ell+1)-\sqrt m\,\phi\right)
 \left(\sqrt m\,\phi-2\ell\right)\right]$$
 $$\times\left(\frac{2\ell+1}{\sqrt m}-\phi\right).$$""",
-    assumptions=r"""The paper has the support of $\mathcal P(\phi|m)$ in mind, and there the formula
-is right. It is judged for all $\phi$ because (20) averages it over another distribution, the
-teacher's.""",
-    scope=AS_A_LIMIT,
+    assumptions=r"""It is right for $0 < \phi < (m+1)/\sqrt m$, which covers that support. Outside,
+it gives zero, whereas the two outer teeth of $\Upsilon$ have no end. That matters only in (20),
+for a teacher with $m_B \ge m + 4$; see `eq-43`.""",
+    scope=AS_A_LIMIT
+    + r""" and $\phi$ in that range. With the outer teeth extended, also for $\phi$
+from $-0.5$ to 8.""",
     rests_on=("eq-13",),
-    correction=Correction(
-        Verdict.FALSE,
-        r"""This is right for $0 < \phi < (m+1)/\sqrt m$, which covers the support that the paper
-has in mind. It gives zero outside, where (20) can need it. The two outer teeth have no end:
-$\Upsilon(\phi|1,m) = 1/\sqrt m - \phi$ for all $\phi < 2/\sqrt m$, and
-$\sqrt m - \phi$ for all $\phi > (m-1)/\sqrt m$.""",
-        partial(_teeth, open_below=True, open_above=True),
-    ),
-    consequence=r"""A teacher with $m_B \ge m + 4$ has levels beyond the last tooth, and
-(22) goes wrong for it. For other teachers there is no effect as $R \to 1$.""",
-    check=is_the_limit,
     printed=_teeth,
-    wrong={"only the top tooth extended": partial(_teeth, open_above=True)},
+    wrong={"the sum started at ℓ = 1": partial(_teeth, first=1)},
 )
+def teeth(formula: Formula, settings: Settings) -> Outcome:
+    inside = [at for at in EVERYWHERE if 0 < float(at["phi"]) < (at["m"] + 1) / at["m"] ** 0.5]
+    outcome = is_the_limit(formula, inside)
+    if not outcome.agrees:
+        return outcome
+    extended = is_the_limit(partial(formula, endless=True), EVERYWHERE)
+    return Outcome(extended.agrees, f"{outcome.detail} With endless outer teeth: {extended.detail}")

@@ -9,7 +9,7 @@ import numpy as np
 
 import numeric
 from numeric.floats import Floats
-from verification.claim import Caveat, Correction, Outcome, Settings, Verdict, claim
+from verification.claim import Caveat, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, close, grid
 from verification.exhibits import Plot
 from verification.figures import error_maps
@@ -82,38 +82,48 @@ AT_POINTS = r"for $m = 1, 9$ and $R = 0.9, 0.99$, to $10^{-12}$."
 
 
 def _tooth_by_tooth(m: int, overlap: float, phi: float, power: int = 1, first: int = 0) -> float:
-    t, weights = quadrature.gauss_nodes(48)
+    t, weights = quadrature.gauss_nodes(128)
     unit = overlap**power / math.sqrt(m)
     middles = unit * (2 * np.arange(first, m // 2 + 1)[:, None] + 1)
     r = middles + unit * t
     return float(unit * np.sum(((middles - r) * normal(phi, r, 1 - overlap**2)) @ weights))
 
 
-def _second_line(factor: str) -> str:
-    return rf"""$$\sum_{{\ell=0}}^{{(m-1)/2}}\int_{{2\ell {factor}/\sqrt m}}
-^{{2(\ell+1){factor}/\sqrt m}}
-dr\left[\frac{{(2\ell+1){factor}}}{{\sqrt m}} - r\right]\mathcal N(\phi|r,1-R^2).$$"""
+def _differs_from_the_first_line(settings: Settings) -> Outcome:
+    unshrunk = close(partial(_tooth_by_tooth, power=0), FIRST_LINE, POINTS, absolute=1e-12)
+    point = grid(m=[9], overlap=[0.99], phi=[1.9])
+    printed = close(_tooth_by_tooth, FIRST_LINE, point, relative=0.01, by="the first line")
+    return Outcome(
+        unshrunk.agrees and not printed.agrees,
+        f"{printed.detail} With no factors R the two lines are equal. {unshrunk.detail}",
+    )
 
 
 @claim(
     id="eq-19-line-2",
     title="The smoothed sawtooth, tooth by tooth",
-    statement="The integral in (19) equals\n" + _second_line("R"),
-    scope="By quadrature, against the first line in closed form, " + AT_POINTS,
+    statement=r"""The approximation (19) continues as
+$$\sum_{\ell=0}^{(m-1)/2}\int_{2\ell R/\sqrt m}^{2(\ell+1)R/\sqrt m}
+dr\left[\frac{(2\ell+1)R}{\sqrt m} - r\right]\mathcal N(\phi|r,1-R^2).$$""",
+    assumptions=r"""The sign is printed as $=$, within a chain that starts with $\simeq$. We read
+the line as part of that approximation, with teeth of the paper's period $\phi_T$.""",
+    scope=r"""By quadrature, against the first line in closed form, for $m = 1, 9$ and $R = 0.999$,
+to $3(1-R)$: the middle of a tooth moves by at most $\sqrt m\,(1-R)$.""",
     rests_on=("eq-19", "period"),
-    correction=Correction(
-        Verdict.FALSE,
-        r"The teeth have been shrunk by a factor $R$. That is a further approximation, so the sign "
-        r"should be $\simeq$. The first line equals" + "\n" + _second_line(""),
-        partial(_tooth_by_tooth, power=0),
+    caveat=Caveat(
+        Verdict.APPROXIMATE,
+        r"""The teeth have been shrunk by a factor $R$, so this line equals the first only as
+$R \to 1$. Away from the jumps the two differ at order $1-R^2$.""",
+        _differs_from_the_first_line,
     ),
-    consequence=r"""The two lines differ at order $1-R^2$, and neither is right at that order. The
-paper goes on with the second; the map of (19) shows both.""",
+    consequence=r"""Neither line is right at that order. The paper goes on with the second; the map
+of (19) shows both.""",
     printed=_tooth_by_tooth,
-    wrong={"the sum started at ℓ = 1": partial(_tooth_by_tooth, power=0, first=1)},
+    wrong={"the sum started at ℓ = 1": partial(_tooth_by_tooth, first=1)},
 )
 def tooth_by_tooth(formula: Formula, settings: Settings) -> Outcome:
-    return close(formula, FIRST_LINE, POINTS, absolute=1e-12, by="the first line of (19)")
+    points = grid(m=(1, 9), overlap=[0.999], phi=(0.3, 0.9, 1.7))
+    return close(formula, FIRST_LINE, points, absolute=3e-3, by="the first line of (19)")
 
 
 def _rescaled(m: int, overlap: float, phi: float, sign: int = -1, power: int = 2) -> float:

@@ -20,7 +20,7 @@ from verification.claims.analysis.eq08_motion import (
     TEACHER_AT_REST,
     vanishes_at_rest,
 )
-from verification.comparing import Formula, all_of, close, equal, grid
+from verification.comparing import Formula, Point, all_of, close, equal, grid
 from verification.exhibits import Plot, Table
 from verification.figures import error_maps
 from verification.printed import sawtooth
@@ -139,7 +139,7 @@ def _moved_points(settings: Settings) -> Iterable[Table]:
         return math.acos(symbolic.estimated_overlap(teacher, student, capped=capped)) / math.pi
 
     yield Table(
-        "The points of Figure 2 that the cap moves.",
+        "The residual errors that the cap moves, for the teachers of Figure 2.",
         [
             {
                 "$m_B$": 7,
@@ -169,14 +169,15 @@ ROUNDED = r"\operatorname{round}\left(\sqrt{\frac{m}{m_B}}\,\frac{2k+1}{2}-\frac
 teacher's level $\mu_k$. Compared with that for dilutions up to 11, to $10^{-13}$.""",
     rests_on=("eq-43", "eq-44"),
     implemented_by="symbolic.offsets",
+    cause="eq-43",
     correction=Correction(
         Verdict.FALSE,
         "The rounded number is one of the student's levels, so it stops at $(m-1)/2$:\n"
         + _offset_display(rf"\min\left\{{\frac{{m-1}}{{2}},\;{ROUNDED}\right\}}"),
         cache(lambda teacher, m: list(map(float, symbolic.offsets(teacher, m, capped=True)))),
     ),
-    consequence=r"""The two differ only when $m_B \ge m + 4$. That moves two points of
-Figure 2, and none of the simulations.""",
+    consequence=r"""The two differ only when $m_B \ge m + 4$. Among the teachers of Figure 2
+that is two pairs, and it touches none of the simulations.""",
     exhibits=_moved_points,
     printed=sawtooth.nearest_offsets,
     wrong={"the opposite sign": lambda **pair: -sawtooth.nearest_offsets(**pair, capped=True)},
@@ -249,23 +250,45 @@ def own_offsets(student: Formula, settings: Settings) -> Outcome:
 NEAR_ONE = r"$R = 1 - 10^{-6}$"
 
 
+def _is_the_mixed_integral(formula: Formula, pairs: list[Point], tolerance: float) -> Outcome:
+    return close(
+        formula,
+        lambda teacher, m, overlap: _integral(teacher, teacher, m, overlap),
+        [{**pair, "overlap": CLOSE_TO_ONE} for pair in pairs],
+        relative=tolerance,
+        of="the integral",
+        by="quadrature of (20)",
+    )
+
+
+def _wrong_between_resonances(settings: Settings) -> Outcome:
+    pairs = grid(teacher=(1, 3, 7), m=(1, 3, 9, 13))
+    printed = _is_the_mixed_integral(mixed_integral.printed, pairs, 0.5)
+    true = _is_the_mixed_integral(
+        lambda teacher, m, overlap: _expansion(teacher, teacher, m, overlap), pairs, 1e-8
+    )
+    return Outcome(
+        true.agrees and not printed.agrees, f"{printed.detail} The true expansion: {true.detail}"
+    )
+
+
 @claim(
     id="mixed-integral",
     title="The integral of the teacher's Υ with the student's",
-    statement=r"""Since the teacher's offsets vanish,
+    statement=r"""By (21), since the teacher's offsets vanish,
 $$\mathcal I_{m_B,m} = 1 - R^2.$$""",
-    assumptions=r"""It does follow from (21). It is judged as a statement about (20) in the limit
-$R \to 1$, where (21) is at its best.""",
-    scope=rf"""Against `numeric.arrays.integral` at {NEAR_ONE}, for $m_B \le 7$ and
-$m \le 13$, to a relative $10^{{-8}}$.""",
+    assumptions=r"""It follows correctly from (21), and is read as the same approximation. That
+assumes (16), which at $R^\star$ makes the offsets small.""",
+    scope=rf"""Against `numeric.arrays.integral` at {NEAR_ONE}: at four resonances to a relative
+$10^{{-8}}$, and at three pairs next to one to 5%.""",
     rests_on=("eq-21", "own-offsets"),
-    correction=Correction(
-        Verdict.FALSE,
-        rf"""Even its leading term is different. As $R \to 1$, with (22) capped,
+    caveat=Caveat(
+        Verdict.APPROXIMATE,
+        rf"""It is good only next to a resonance. As $R \to 1$, with (22) capped,
 $$\mathcal I_{{m_B,m}} \simeq (1-R^2)\left[1 + \sum_k w_k\,\mu_k\,\delta^\star_{{m,k}}
 \right],$$
 where $\mu_k$ are the teacher's levels. {WEIGHTS}""",
-        lambda teacher, m, overlap: _expansion(teacher, teacher, m, overlap),
+        _wrong_between_resonances,
     ),
     consequence=r"""None for (23): twice the same term is missing from $\mathcal I_{m,m}$, and the
 two cancel in $2\mathcal I_{m_B,m} - \mathcal I_{m,m}$.""",
@@ -274,13 +297,10 @@ two cancel in $2\mathcal I_{m_B,m} - \mathcal I_{m,m}$.""",
     wrong={"1 − R": lambda teacher, m, overlap: 1 - overlap},
 )
 def mixed_integral(formula: Formula, settings: Settings) -> Outcome:
-    return close(
-        formula,
-        lambda teacher, m, overlap: _integral(teacher, teacher, m, overlap),
-        grid(teacher=(1, 3, 7), m=(1, 3, 9, 13), overlap=[CLOSE_TO_ONE]),
-        relative=1e-8,
-        of="the integral",
-        by="quadrature of (20)",
+    resonant = grid(teacher=[1], m=(1, 9)) + grid(teacher=[3], m=(3, 27))
+    return all_of(
+        _is_the_mixed_integral(formula, resonant, 1e-8),
+        _is_the_mixed_integral(formula, grid(teacher=[1], m=(27, 47, 51)), 0.05),
     )
 
 

@@ -162,6 +162,7 @@ $$\sum_{s=0}^{(m+1)/2} a_s^{m+2}\,(1-2p)^{2s+1} < \sum_{s=0}^{(m-1)/2} a_s^m\,(1
     evidence=Evidence.PROVED,
     scope="Every odd $m$.",
     rests_on=("eq-31", "eq-32"),
+    cause="ordering-step",
     caveat=Caveat(
         Verdict.GAP,
         r"""The printed proof uses $a_s^m \ge a_s^{m+2}$ without showing it. The order also

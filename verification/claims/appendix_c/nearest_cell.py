@@ -9,7 +9,7 @@ import sympy
 
 import symbolic
 from symbolic.proofs.steps import Steps, odd, proof, spot_check
-from verification.claim import Correction, Evidence, Outcome, Settings, Verdict, claim
+from verification.claim import Correction, ErrorSize, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, classified, close, equal, grid, proved
 from verification.printed import sawtooth
 from verification.printed.mixture import WEIGHTS
@@ -39,6 +39,12 @@ def _largest_cell(teacher: int, m: int, k: int) -> int:
     )
 
 
+def _size_of_the_missing_cap() -> ErrorSize:
+    overlaps = (symbolic.estimated_overlap(7, 1, capped=capped) for capped in (False, True))
+    printed, true = (math.acos(overlap) / math.pi for overlap in overlaps)
+    return ErrorSize("At $m_B = 7$ and $m = 1$, the residual error by (23)", printed, true)
+
+
 @claim(
     id="eq-43",
     title="The level of the largest term",
@@ -47,6 +53,7 @@ $$\ell^\star_{{m_j,k}} = {NEAREST}.$$""",
     scope=r"""Against the largest of the terms with $\ell_1 = \ell_2$, each by quadrature, for
 $m_1 = m_2 \le 11$, $m_B \le 11$ and every $k$, where the parameter of (16) is 0.05.""",
     rests_on=("eq-38",),
+    error_size=_size_of_the_missing_cap,
     correction=Correction(
         Verdict.FALSE,
         rf"""The student has no level above $(m_j-1)/2$, so
@@ -142,6 +149,11 @@ ALL_NEIGHBOURS = r"""$\mathbf n$ runs over all pairs with
 $-\ell^\star_{m_j,k} \le n_j \le (m_j-1)/2 - \ell^\star_{m_j,k}$ except $(0, 0)$."""
 
 
+def _size_of_the_missing_cells() -> ErrorSize:
+    printed, true = (len(_steps(keep, 1, 3, 3, 0)) for keep in (_both_nonzero, _not_both_zero))
+    return ErrorSize("At $m_B = 1$ and $m_1 = m_2 = 3$, the number of other cells", printed, true)
+
+
 @claim(
     id="app-c-neighbours",
     title="The range of the other cells",
@@ -151,6 +163,7 @@ the values $-\ell^\star_{m_j,k}, \dots, -1, 1, \dots, (m_j-1)/2 - \ell^\star_{m_
     assumptions=LOW_TEACHER,
     scope=r"The steps to the other terms of (38), for $m_B \le 3$ and $m_j \le 11$.",
     rests_on=("eq-38", "eq-44"),
+    error_size=_size_of_the_missing_cells,
     correction=Correction(
         Verdict.MISPRINT, "One of the two components may be zero: " + ALL_NEIGHBOURS, _not_both_zero
     ),
@@ -186,8 +199,9 @@ $$\times\left[\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)
 + \sum_{{\mathbf n}}\mathcal N(\mathbf t|\mathbf t^\star_k+2\mathbf n;\mathbf\Sigma)\right].$$
 {WEIGHTS}""",
     assumptions=LOW_TEACHER,
-    scope=r"Against (38), at two triples of dilutions and $R = 0.95$, to a relative $10^{-10}$.",
+    scope=r"Against (38), at eight triples of dilutions and $R = 0.95$, to a relative $10^{-10}$.",
     rests_on=("app-c-neighbours",),
+    cause="app-c-neighbours",
     correction=Correction(Verdict.MISPRINT, "It holds when " + ALL_NEIGHBOURS, _not_both_zero),
     consequence="None for (21), which keeps the first term only.",
     harmless=True,
@@ -203,7 +217,7 @@ def split(keep: Formula, settings: Settings) -> Outcome:
                 weighted += float(weight) * cells.cell((x + 2 * n1, y + 2 * n2), sigma)
         return overlap**2 / math.sqrt(m1 * m2) * weighted
 
-    points = grid(teacher=(1, 3), m1=[5], m2=[7], overlap=[0.95])
+    points = grid(teacher=(1, 3), m1=(3, 5), m2=(3, 7), overlap=[0.95])
     return close(
         total, sum_of_cells, points, relative=1e-10, of="the integral", by="the full sum (38)"
     )
@@ -229,6 +243,7 @@ the square $(-1,1)^2$.""",
 What fails is that it need not belong to any term of (38).""",
     scope=r"A search over the terms of (38), for $m_1 = m_2$ and $m_B$ up to 25.",
     rests_on=("eq-43", "app-c-no-ties"),
+    cause="eq-43",
     correction=Correction(
         Verdict.FALSE,
         r"""They all do exactly when $m_B \le m_j + 2$. Otherwise the teacher's top level
@@ -260,6 +275,11 @@ def _distances_to_the_edge() -> list[tuple[int, int, int, Any]]:
     ]
 
 
+def _size_of_the_distance() -> ErrorSize:
+    true = 1 - abs(float(_scaled_offset(1, 3, 0)))
+    return ErrorSize(r"At $m_B = 1$ and $m = 3$, the best bound on $\epsilon$", 0.5, true)
+
+
 @claim(
     id="app-c-epsilon",
     title="The distance from the centre to the edge",
@@ -268,6 +288,7 @@ $$\epsilon \sim 1 - |\sqrt{m_j}\,\delta^\star_{m_j,k}| > \frac12.$$""",
     evidence=Evidence.EXACT,
     scope=r"With `symbolic.offsets`, for $m_B = 1, 3$ and $m \le 37$, and every $k$.",
     rests_on=("eq-44",),
+    error_size=_size_of_the_distance,
     correction=Correction(
         Verdict.FALSE,
         r"""It is positive but can be as small as one likes: about $1/(4n)$ for $m_B = 1$

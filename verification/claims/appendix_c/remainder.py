@@ -8,7 +8,7 @@ import numpy as np
 
 import symbolic
 from numeric.floats import Floats
-from verification.claim import Claim, Correction, Outcome, Settings, Verdict, claim
+from verification.claim import Claim, Correction, ErrorSize, Outcome, Settings, Verdict, claim
 from verification.claims.appendix_c.gaussian_cells import PAIRS
 from verification.comparing import Formula, close, grid
 from verification.printed import sawtooth
@@ -63,6 +63,7 @@ $$O\left(\exp\left[-\frac{\epsilon^2}{2\lambda_{\max}}\right]\right),$$
 with $\epsilon$ the smaller of the two distances to the edge.""",
         lambda epsilon, eigenvalue: math.exp(-(epsilon**2) / (2 * eigenvalue)),
     ),
+    cause="app-c-neighbours",
     consequence=r"The remainder still vanishes faster than any power of $1 - R^2$.",
     harmless=True,
     printed=lambda epsilon, eigenvalue: math.exp(-(epsilon**2) / eigenvalue),
@@ -144,6 +145,13 @@ def _conditioned(
     return normal(t2, second, 2 * m2 * scale) * normal(t1, mean, narrow * m1 * scale)
 
 
+def _size_of_the_unscaled_mean() -> ErrorSize:
+    printed = float(symbolic.offsets(1, 3)[0])
+    return ErrorSize(
+        "At $m_B = 1$ and $m_2 = 3$, the mean of $t_2$", printed, _nearest(1, 3, 3, 0)[1]
+    )
+
+
 @claim(
     id="app-c-last-display",
     title="The bivariate Gaussian as two single ones",
@@ -155,6 +163,7 @@ $$\times\,\mathcal N\left(t_1\,|\,\delta^\star_{m_1,k}
     scope=r"""Against the bivariate density, for $m_B = 1$ and $m_j \le 13$, to a relative
 $10^{-11}$.""",
     rests_on=("app-c-whole-plane", "eq-42", "eq-44"),
+    error_size=_size_of_the_unscaled_mean,
     correction=Correction(
         Verdict.MISPRINT,
         r"""The means are $t^\star_j = \sqrt{m_j}\,\delta^\star_{m_j,k}$, as in (44):
@@ -173,7 +182,7 @@ def conditioned(formula: Formula, settings: Settings) -> Outcome:
         lambda m1, m2, overlap, t1, t2: cells.bivariate(
             t1, t2, _nearest(1, m1, m2, 0), sawtooth.covariance(m1, m2, overlap)
         ),
-        grid(m1=(3, 13), m2=(5, 7), overlap=[0.9], t1=(-0.6, 0.2), t2=(0, 0.7)),
+        grid(m1=(3, 13), m2=(3, 7), overlap=[0.9], t1=(0, -0.6), t2=(0, 0.7)),
         relative=1e-11,
         of="the density",
         by="the bivariate Gaussian",

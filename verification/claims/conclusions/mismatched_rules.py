@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import simulation
 import symbolic
-from verification.claim import Correction, Evidence, Outcome, Settings, Verdict, claim
+from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import all_of, classified, close, grid
 from verification.figures.figure_4 import causes
 from verification.routes.experiments import (
@@ -182,47 +182,60 @@ def qualitative_agreement(predicted: Prediction, settings: Settings) -> Outcome:
     )
 
 
-@claim(
-    id="discrepancy-causes",
-    title="The discrepancies are put down to finite size and short runs",
-    headline=(
-        "The paper suggests finite $N$ and short runs as the causes of its discrepancies. The "
-        "largest cause is (23) itself."
-    ),
-    statement=(
-        r"The paper offers two possible causes of the discrepancies in Figure 4: the finite $N$, "
-        r"and too small an $\alpha$."
-    ),
-    evidence=Evidence.STATISTICAL,
-    assumptions=(
-        "The paper only suggests these causes, and both play a part. We test whether they suffice: "
-        "if so, larger networks and longer runs would approach (23)."
-    ),
-    scope=(
-        r"Both causes are removed for $m=7,13,21$: 8 runs at 8 times the paper's $N$ and twice its "
-        rf"$\alpha$. The prediction must then be met within 3%. {SAFE_MARGIN}"
-    ),
-    rests_on=("fig-4", "finite-size"),
-    correction=Correction(
-        Verdict.FALSE,
-        "The largest cause is a third one, the error of (23) itself. Larger networks and longer "
-        "runs approach the root of (10). Short runs do matter near the resonances $m=25$ and "
-        "$49$, and finite $N$ at $m=5$ and around $m=25$.",
-        root,
-    ),
-    consequence="No simulation, however large or long, will bring Figure 4 into line with (23).",
-    exhibits=causes,
-    printed=estimate,
-    wrong={"halfway between the two": lambda *pair: (root(*pair) + estimate(*pair)) / 2},
-)
-def discrepancy_causes(predicted: Prediction, settings: Settings) -> Outcome:
-    students = (7, 13, 21)
+def _with_both_removed(
+    predicted: Prediction, students: tuple[int, ...], settings: Settings
+) -> Outcome:
     results = experiment(settings, students, size=8 * SIZE, examples=16 * EXAMPLES, runs=8)
     return close(
         lambda student: predicted(1, student),
         by_student(results.tail_mean),
         grid(student=students),
         relative=0.03,
+        absolute=1e-9,
         of="the residual error",
         by=f"simulation at N = {8 * SIZE}",
     )
+
+
+def _a_third_cause(settings: Settings) -> Outcome:
+    printed, true = (_with_both_removed(each, (7, 13, 21), settings) for each in (estimate, root))
+    return Outcome(
+        true.agrees and not printed.agrees, f"{printed.detail} The root of (10): {true.detail}"
+    )
+
+
+@claim(
+    id="discrepancy-causes",
+    title="Finite size and short runs explain part of the discrepancies",
+    headline=(
+        "The paper suggests finite $N$ and short runs as causes of its discrepancies. Both "
+        "play a part, but the largest cause is (23) itself."
+    ),
+    statement=(
+        r"The paper suggests that the finite $N$, and too small an $\alpha$, may account for the "
+        "discrepancies in Figure 4."
+    ),
+    evidence=Evidence.STATISTICAL,
+    assumptions=(
+        "This is offered as a possibility. It is borne out for a student if larger networks and "
+        "longer runs bring its error onto (23)."
+    ),
+    scope=(
+        r"Both causes are removed: 8 runs at 8 times the paper's $N$ and twice its $\alpha$. For "
+        f"$m=25$ and $27$ the prediction must then be met within 3%. {SAFE_MARGIN}"
+    ),
+    rests_on=("fig-4", "finite-size"),
+    caveat=Caveat(
+        Verdict.APPROXIMATE,
+        "They do account for the discrepancies at the resonance $m=25$ and just above it. Between "
+        "the resonances there is a third and larger cause, the error of (23) itself: larger "
+        "networks and longer runs approach the root of (10).",
+        _a_third_cause,
+    ),
+    consequence="No simulation, however large or long, will bring all of Figure 4 onto (23).",
+    exhibits=causes,
+    printed=estimate,
+    wrong={"the estimate for the next odd m": lambda teacher, m: estimate(teacher, m + 2)},
+)
+def discrepancy_causes(predicted: Prediction, settings: Settings) -> Outcome:
+    return _with_both_removed(predicted, (25, 27), settings)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 import simulation
-from verification.claim import Correction, Evidence, Outcome, Settings, Verdict, claim
+from verification.claim import Evidence, Outcome, Settings, claim
 from verification.exhibits import Row, Table
 from verification.figures.figure_3 import draw_figure_3
 from verification.routes.experiments import (
@@ -42,47 +42,40 @@ def _spread_table(settings: Settings) -> Iterator[Table]:
 
 @claim(
     id="gaussian-ansatz",
-    title="Whether N = 51 is large enough for the theory",
+    title="At N = 51 one student leaves the large-N theory",
+    ours=True,
     statement=(
-        "The simulations at $N=51$ are taken as a test of the large-$N$ theory. That theory needs "
-        "the student's weights off the teacher's support to be many and small, so that their "
-        "field is Gaussian (Appendix B)."
+        "Our finding: the theory needs the student's weights off the teacher's support to be many "
+        "and small (Appendix B). At $N=51$ the student $m=5$ gathers nearly all of that weight on "
+        "one input, and its error rises above the theory's. The students $m=3,7,13$ keep it spread "
+        r"out up to $\alpha=314$, and at $N=201$ all four do."
+    ),
+    assumptions=(
+        "The paper does not say that its ansatz holds at $N=51$, and its conclusions warn that the "
+        "finite size may matter."
     ),
     evidence=Evidence.STATISTICAL,
-    assumptions=(
-        "This is a tacit premise, and not a sentence of the paper, whose conclusions do warn that "
-        "the finite size may matter."
-    ),
     scope=(
-        r"24 runs to $\alpha=314$ with $m_B=1$ and $m=3,5,7,13$. The median participation ratio "
-        r"$(\sum J_i^2)^2/\sum J_i^4$ of those weights must be at least half of its Gaussian "
+        r"24 runs to $\alpha=314$ with $m_B=1$. The theory holds if the median participation ratio "
+        r"$(\sum J_i^2)^2/\sum J_i^4$ of those weights is at least half of its Gaussian "
         f"value, and the late error within 3% of the root of (10). {SAFE_MARGIN}"
     ),
     rests_on=("eq-34",),
-    correction=Correction(
-        Verdict.FALSE,
-        "At $N=51$ the student $m=5$ gathers nearly all of its stray weight on one coordinate, "
-        "and its error rises above the theory's. At $N=201$ the weights of all four students "
-        r"stay spread out up to $\alpha=314$, and the theory holds.",
-        201,
-    ),
     consequence="The simulated point at $m=5$ is about 10% too high. No conclusion rests on it.",
-    harmless=True,
     exhibits=_spread_table,
-    printed=51,
-    wrong={"a smaller network": 25},
+    printed={(51, 5)},
+    wrong={"the theory holds throughout": set(), "it fails at N = 201 too": {(51, 5), (201, 5)}},
 )
-def gaussian_ansatz(size: int, settings: Settings) -> Outcome:
-    measured = _spread(settings, size)
-    holds = all(
-        ratio > size / 6 and abs(error / root(1, m) - 1) < 0.03
-        for m, (ratio, error) in measured.items()
-    )
-    m, (ratio, error) = min(measured.items(), key=lambda entry: entry[1])
+def gaussian_ansatz(failures: set[tuple[int, int]], settings: Settings) -> Outcome:
+    found = {
+        (size, m): f"At N = {size}, m = {m} has a participation ratio of {ratio:.3g} against "
+        f"{size / 3:.3g}, and an error of {error:.4f} against {root(1, m):.4f}."
+        for size in (51, 201)
+        for m, (ratio, error) in _spread(settings, size).items()
+        if ratio < size / 6 or abs(error / root(1, m) - 1) > 0.03
+    }
     return Outcome(
-        holds,
-        f"At N = {size} the least spread is that of m = {m}: a participation ratio of {ratio:.3g} "
-        f"against {size / 3:.3g}, and an error of {error:.4f} against {root(1, m):.4f}.",
+        set(found) == failures, " ".join([*found.values(), "The other cases follow the theory."])
     )
 
 

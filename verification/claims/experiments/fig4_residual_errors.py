@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import numeric
 import simulation
-from verification.claim import Caveat, Correction, Evidence, Outcome, Settings, Verdict, claim
+from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import close, grid
 from verification.figures.figure_4 import draw_figure_4
 from verification.routes.experiments import (
@@ -146,38 +146,61 @@ def residual_errors(predicted: Prediction, settings: Settings) -> Outcome:
     )
 
 
+def _values_are_not_validated(settings: Settings) -> Outcome:
+    def against_the_runs(predicted: Prediction) -> Outcome:
+        return close(
+            lambda student: predicted(1, student),
+            by_student(late_errors(settings)),
+            grid(student=SETTLED),
+            relative=0.2,
+            absolute=1e-9,
+            of="the residual error",
+            by="simulation",
+        )
+
+    printed, true = against_the_runs(estimate), against_the_runs(root)
+    return Outcome(
+        true.agrees and not printed.agrees, f"{printed.detail} The root of (10): {true.detail}"
+    )
+
+
 @claim(
     id="simulations-validate",
-    title="The simulations are said to validate the estimate",
+    title="How far the simulations validate the estimate",
     statement=(
         "Simulations of finite networks validate the estimate (23) of the residual error "
         "(the abstract; it is also the stated aim of Section III)."
     ),
     evidence=Evidence.STATISTICAL,
+    assumptions=(
+        "We read the abstract together with Section IV, which admits the discrepancies and claims "
+        "only the qualitative behaviour (`qualitative-agreement`)."
+    ),
     scope=(
-        r"The runs of Figure 4 with $m\le21$. A prediction is validated if it is within 20% of "
-        f"each, which is twice the largest effect of finite $N$ there. {SAFE_MARGIN}"
+        "The median final error of the runs of Figure 4, at the resonances $m=1,9,25$ and at "
+        f"$m=27$, where (16) is met, must be within 15% of the prediction. {SAFE_MARGIN}"
     ),
     rests_on=("fig-4", "eq-10"),
-    correction=Correction(
-        Verdict.FALSE,
-        "The simulations validate the theory behind the estimate: they agree with the first root "
-        "of (10). They reject (23) as a value for the residual error.",
-        root,
+    caveat=Caveat(
+        Verdict.APPROXIMATE,
+        "They validate (23) at the resonances and where (16) is met. Between the resonances they "
+        "reject it as a value, at times by more than a factor of 2, and agree with the first root "
+        "of (10).",
+        _values_are_not_validated,
     ),
     consequence=(
         "The residual error is real, and often larger than the paper estimates, so its main "
         "message stands. Values should be taken from (10)."
     ),
     printed=estimate,
-    wrong={"the root for the teacher 3": lambda teacher, m: root(teacher + 2, m)},
+    wrong={"the estimate for the teacher 3": lambda teacher, m: estimate(teacher + 2, m)},
 )
 def simulations_validate(predicted: Prediction, settings: Settings) -> Outcome:
     return close(
         lambda student: predicted(1, student),
-        by_student(late_errors(settings)),
-        grid(student=SETTLED),
-        relative=0.2,
+        by_student(experiment(settings, FIGURE_4_STUDENTS).error_median.isel(examples=-1)),
+        grid(student=(1, 9, 25, 27)),
+        relative=0.15,
         absolute=1e-9,
         of="the residual error",
         by="simulation",

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 import sympy
+from scipy.special import ndtr
 
 import numeric
 from numeric.floats import Floats
 from symbolic.proofs.steps import Steps, identity, named, positive, proof
-from verification.claim import Correction, Evidence, Outcome, Settings, Verdict, claim
+from verification.claim import Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, close, grid, proved
 from verification.exhibits import Table
 from verification.printed import mixture, one_step
@@ -160,6 +161,23 @@ def motion(rate: Any, settings: Settings) -> Outcome:
     )
 
 
+@claim(
+    id="generalization-error",
+    title="The generalization error as an angle",
+    statement=r"""The paper defines the generalization error as
+$$e_g = \frac{\arccos R}{\pi}.$$""",
+    verdict=Verdict.DEFINITION,
+    assumptions="""For a teacher from the sphere this angle is also the probability of a wrong
+label. For a diluted teacher it is not; see `wrong-labels`.""",
+    scope=r"Against `numeric.error`, for $R$ from 0 to 0.999, to a relative $10^{-13}$.",
+    implemented_by="numeric.error",
+    printed=lambda overlap: math.acos(overlap) / math.pi,
+    wrong={"the arcsine": lambda overlap: math.asin(overlap) / math.pi},
+)
+def generalization_error(formula: Formula, settings: Settings) -> Outcome:
+    return close(formula, numeric.error, grid(overlap=(0, 0.6, 0.926, 0.999)), relative=1e-13)
+
+
 def _two_errors(settings: Settings) -> Iterable[Table]:
     pairs = [(1, 3), (1, 5), (1, 13), (3, 11), (7, 27), (7, 1)]
     points = {pair: numeric.fixed_point(*pair, digits=6) for pair in pairs}
@@ -177,47 +195,51 @@ def _two_errors(settings: Settings) -> Iterable[Table]:
     )
 
 
+def _wrong_labels(teacher: int, overlap: float) -> float:
+    levels = np.arange(1, teacher + 1, 2) / math.sqrt(teacher)
+    return quadrature.over_levels(teacher, ndtr(-overlap * levels / math.sqrt(1 - overlap**2)))
+
+
 @claim(
-    id="generalization-error",
-    title="The generalization error as an angle",
+    id="wrong-labels",
+    title="The angle is not the share of wrong labels",
+    ours=True,
     headline=(
-        r"With a diluted teacher, $\arccos(R)/\pi$ is not the probability of a wrong label, "
-        "which can be far smaller."
+        r"With a diluted teacher, the paper's measure $\arccos(R)/\pi$ is not the probability of a "
+        "wrong label, which can be far smaller."
     ),
-    statement=r"""The paper takes the generalization error to be
-$$e_g = \frac{\arccos R}{\pi}.$$""",
-    evidence=Evidence.STATISTICAL,
-    assumptions=r"""The words have their usual meaning: the probability that student and teacher
-label a new input differently. Read as a name for the angle, the formula is only a definition.""",
-    scope=rf"""The share of wrong labels on {SAMPLING} of $m_B = 1, 3, 9$ and
-$R = 0.6, 0.926$. Allowed: the Dvoretzky–Kiefer–Wolfowitz bound, and the Berry–Esseen bound for the
-finite size. False alarms: below $10^{{-5}}$.""",
-    rests_on=("eq-4",),
-    correction=Correction(
-        Verdict.FALSE,
-        rf"""That formula needs a Gaussian teacher field. A diluted teacher's field keeps away from
-zero, and the probability of a wrong label is
+    statement=rf"""Our remark: a diluted teacher's field keeps away from zero, so the probability
+of a wrong label is not $\arccos(R)/\pi$, but
 $$\sum_k w_k\,\mathcal H\left(\frac{{R\mu_k}}{{\sqrt{{1-R^2}}}}\right),$$
 with $\mathcal H$ the Gaussian tail. {mixture.WEIGHTS}""",
-        lambda teacher, overlap: numeric.disagreement(teacher, overlap),
-    ),
-    consequence=r"""Both measures vanish only at $R = 1$, so the paper is right about which students
-keep a residual error. But its figures show an angle, and the share of wrong labels can be smaller
-by orders of magnitude.""",
+    evidence=Evidence.STATISTICAL,
+    scope=rf"""The share of wrong labels on {SAMPLING} of $m_B = 1, 3, 9$ and
+$R = 0.6, 0.926$. Allowed: the Dvoretzky–Kiefer–Wolfowitz bound, and the Berry–Esseen bound for the
+finite size. False alarms: below $10^{{-5}}$. Also against `numeric.disagreement`, to a relative
+$10^{{-12}}$.""",
+    rests_on=("generalization-error", "eq-4"),
+    implemented_by="numeric.disagreement",
+    consequence=r"""Both measures vanish only at $R = 1$, so the same students keep a residual error
+by either. The share of wrong labels can be smaller than the angle by orders of magnitude.""",
     exhibits=_two_errors,
-    printed=lambda teacher, overlap: math.acos(overlap) / math.pi,
+    printed=_wrong_labels,
     wrong={
-        "the formula for m_B = 1 always": lambda teacher, overlap: numeric.disagreement(1, overlap)
+        "the angle": lambda teacher, overlap: math.acos(overlap) / math.pi,
+        "the formula for m_B = 1 always": lambda teacher, overlap: _wrong_labels(1, overlap),
     },
 )
-def generalization_error(formula: Formula, settings: Settings) -> Outcome:
-    return close(
-        formula,
-        lambda teacher, overlap: np.mean(stabilities(settings, teacher, overlap) < 0),
-        grid(teacher=(1, 3, 9), overlap=(0.6, 0.926)),
-        absolute=DKW + BERRY_ESSEEN,
-        of="the share of wrong labels",
-        by="a count on random inputs",
+def wrong_labels(formula: Formula, settings: Settings) -> Outcome:
+    points = grid(teacher=(1, 3, 9), overlap=(0.6, 0.926))
+    return all_of(
+        close(
+            formula,
+            lambda teacher, overlap: np.mean(stabilities(settings, teacher, overlap) < 0),
+            points,
+            absolute=DKW + BERRY_ESSEEN,
+            of="the share of wrong labels",
+            by="a count on random inputs",
+        ),
+        close(formula, numeric.disagreement, points, relative=1e-12, by="our function"),
     )
 
 
