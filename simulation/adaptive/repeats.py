@@ -6,9 +6,9 @@ An input and its negation are the same here, since the label of one gives the la
 import numpy as np
 from numpy.typing import NDArray
 
-from simulation.adaptive.filtering import Signs
 from simulation.simd.compiling import compiled, inlined
 
+type Signs = NDArray[np.int8]
 type Fingerprints = NDArray[np.int64]
 
 MAX_REMEMBERED = 2**20

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from numeric.floats import Floats
-from simulation.adaptive.filtering import Signs
+from simulation.adaptive.repeats import Signs
 from simulation.adaptive.student import AdaptiveStudent
 from simulation.kernel.memory import read_network, read_seed
 from simulation.runs import MAX_TEST_INPUTS, Runs, check_runs, read_checkpoints

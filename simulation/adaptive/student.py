@@ -8,15 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from numeric.floats import Floats
-from simulation.adaptive.filtering import STATE, Signs, absorb
-from simulation.adaptive.repeats import SeenInputs
+from simulation.adaptive.filtering import Posterior, learn
+from simulation.adaptive.repeats import SeenInputs, Signs
+from simulation.adaptive.trials import Trial, has_stood, judge, no_teacher_has, nominate, score
 from simulation.kernel.memory import MAX_SIZE
+from simulation.simd.compiling import compiled
 from symbolic.inputs.arguments import Real, whole
 from symbolic.inputs.errors import InputError
 
-_FIRST_ESTIMATE = 9
-# Diluted teachers take 1.5 to 5 examples per bit of the counting bound, and rarely up to 8.
 _PATIENCE_PER_BIT, _PATIENCE = 10, 200
+"""Clean examples to wait before saying that no diluted teacher fits: so many for each bit of the
+counting bound, and so many more. Diluted teachers take 1.5 to 5 per bit, and rarely up to 8."""
+
+_MOST_NOISE = 0.35
+"""It waits as long as this flip rate needs, at most: 15 times longer than for clean labels."""
+
+_GUESSING = 0.45
+"""A student with a higher error rate has found nothing, even if its candidate no longer changes.
+By the end of the longest wait, random labels give ½ with a standard error of about 0.01."""
 
 
 @dataclass(frozen=True)
@@ -25,18 +34,23 @@ class Belief:
 
     status: Literal["learning", "confirmed", "no diluted teacher fits"]
     dilution: int | None = None
-    """m_B, only once `weights` has passed a test on examples that it had not yet seen."""
+    """m_B, only once `weights` has passed a test that a diluted teacher's rivals all but never
+    pass: the chance is below 10⁻⁴, whatever the noise."""
     estimate: float | None = None
     """The working value of m_B, which is rough while learning. None if no diluted teacher fits."""
+    flip: float | None = None
+    """The share of labels that noise has changed, by flips or in the teacher's field. It is rough
+    until `weights` has settled on a teacher, and then measured against that one, leaving out tied
+    votes. None if no diluted teacher fits."""
 
 
 class AdaptiveStudent:
     """Learns a majority of an unknown number of unknown, signed inputs, from examples alone.
 
-    It is given the number of inputs and then only examples, so it cannot use B, R or m_B. Time
-    per example is O(`size`). It is not a rule of the form (2): it filters a posterior over weights
-    in {−1, 0, +1}. Of each input it keeps only a fingerprint, by which it passes over repeats.
-    The distinct inputs are assumed to be independent and uniformly random.
+    It is given the number of inputs and then only examples, so it cannot use B, R, m_B or the
+    noise in the labels. Time per example is O(`size`). It is not a rule of the form (2): it filters
+    a posterior over weights in {−1, 0, +1}. Of each input it keeps only a fingerprint, by which it
+    passes over repeats. The distinct inputs are assumed to be independent and uniformly random.
 
     >>> rng = np.random.default_rng(1)
     >>> inputs = rng.choice([-1, 1], size=(400, 100))
@@ -51,11 +65,8 @@ class AdaptiveStudent:
 
     def __init__(self, size: Real) -> None:
         self.size = whole("size", size, 1, MAX_SIZE)
-        self._state = np.zeros(1, STATE)
-        self._state["estimate"] = self._state["variance"] = min(_FIRST_ESTIMATE, self.size)
-        self._fields = np.zeros(self.size)
-        self._mean = np.zeros(self.size)
-        self._candidate = np.zeros(self.size, np.int8)
+        self._posterior = Posterior.prior(self.size)
+        self._trial = Trial.blank(self.size)
         self._seen = SeenInputs(self.size)
         self._repeats = 0
 
@@ -70,7 +81,7 @@ class AdaptiveStudent:
         examples = np.multiply(rows, labels[..., None], order="C").reshape(-1, self.size)
         new = examples[self._seen.admit(examples)]
         self._repeats += len(examples) - len(new)
-        absorb(new, self._state, self._fields, self._mean, self._candidate)
+        _absorb(new, self._posterior, self._trial)
 
     def predict(self, inputs: ArrayLike) -> Signs:
         """The ±1 label that `weights` gives to one input, or to each row. A tie gives +1."""
@@ -79,7 +90,7 @@ class AdaptiveStudent:
     @property
     def examples(self) -> int:
         """How many it has been given, repeats included."""
-        return int(self._state[0]["examples"]) + self._repeats
+        return int(self._trial.tally[0]["examples"]) + self._repeats
 
     @property
     def repeats(self) -> int:
@@ -100,26 +111,48 @@ class AdaptiveStudent:
     def belief(self) -> Belief:
         """Still learning; a confirmed dilution; or that no diluted teacher fits.
 
-        The last means that candidates were still failing long after a diluted teacher of the
-        estimated m would have been found: ten examples per bit of `counting_bound`, and 200.
+        The last means that the inputs' correlations with the label are too uneven for one, or that
+        candidates were still failing long after one would have been found.
         """
-        state = self._state[0]
-        estimate = float(state["estimate"])
-        if state["confirmed"]:
-            return Belief("confirmed", int(state["support"]), float(state["support"]))
-        if state["trial_start"] > _PATIENCE + _PATIENCE_PER_BIT * _bits(estimate, self.size):
+        tally = self._trial.tally[0]
+        if tally["confirmed"]:
+            return Belief("confirmed", int(tally["support"]), float(tally["support"]), self._flip())
+        if self._out_of_patience() or no_teacher_has(self._trial.correlations, tally["examples"]):
             return Belief("no diluted teacher fits")
-        return Belief("learning", estimate=estimate)
+        return Belief("learning", None, float(self._posterior.summary[0]["estimate"]), self._flip())
+
+    def _flip(self) -> float:
+        tally = self._trial.tally[0]
+        untied = tally["tested"] - tally["ties"]
+        if untied and has_stood(tally) and self._trusts_candidate():
+            return float(tally["mistakes"] / untied)
+        return float(self._posterior.summary[0]["flip"])
+
+    def _out_of_patience(self) -> bool:
+        """Whether the search has gone on for longer than any diluted teacher should need.
+
+        Noise slows it down, and the student's own error rate is the most that the noise can be.
+        """
+        tally, summary = self._trial.tally[0], self._posterior.summary[0]
+        searched = tally["examples" if summary["error"] > _GUESSING else "last_failure"]
+        patience = _PATIENCE + _PATIENCE_PER_BIT * _bits(summary["estimate"], self.size)
+        return bool(searched * _bits_per_label(min(summary["error"], _MOST_NOISE)) > patience)
+
+    def _trusts_candidate(self) -> bool:
+        """Whether it is confirmed, or else unrefuted and expected to have no wrong weight."""
+        tally, mean = self._trial.tally[0], self._posterior.mean[: self.size]
+        if tally["confirmed"] or tally["refuted"] or not tally["support"]:
+            return bool(tally["confirmed"])
+        return bool(np.abs(mean - self._trial.candidate).sum() < 1)
 
     def _direction(self) -> Floats:
-        state = self._state[0]
-        expected_mistakes = np.abs(self._mean - self._candidate).sum()
-        likely = state["support"] % 2 == 1 and not state["refuted"] and expected_mistakes < 1
-        if likely or state["confirmed"]:
-            return self._candidate.astype(np.float64)
-        # b owes the least to the prior, and goes on improving under a teacher that defies it.
-        mistaken_prior = self.belief.status == "no diluted teacher fits"
-        return self._fields if mistaken_prior or not self._mean.any() else self._mean
+        """`weights`, at any length."""
+        if self.belief.status == "no diluted teacher fits":
+            # Unlike the mean, the fields do not force the weights toward −1, 0 and +1.
+            return self._posterior.fields[: self.size]
+        if self._trusts_candidate():
+            return self._trial.candidate.astype(np.float64)
+        return self._posterior.mean[: self.size]
 
     def _read(self, inputs: ArrayLike) -> Signs:
         rows = _signs("inputs", inputs)
@@ -129,6 +162,18 @@ class AdaptiveStudent:
                 f"got shape {rows.shape}"
             )
         return rows
+
+
+@compiled
+def _absorb(examples: Signs, posterior: Posterior, trial: Trial) -> None:
+    """Test the candidate on each row, an input times its label, and only then learn from that."""
+    tally = trial.tally[0]
+    for row in range(len(examples)):
+        score(trial, examples[row])
+        if not tally["confirmed"]:
+            learn(posterior, examples[row], tally["examples"])
+            nominate(trial, posterior.mean)
+            judge(trial)
 
 
 def counting_bound(teacher: Real, size: Real) -> float:
@@ -144,6 +189,11 @@ def counting_bound(teacher: Real, size: Real) -> float:
 def _bits(m: float, size: int) -> float:
     supports = math.lgamma(size + 1) - math.lgamma(m + 1) - math.lgamma(size - m + 1)
     return supports / math.log(2) + m
+
+
+def _bits_per_label(flip: float) -> float:
+    """The most that a label can tell when it is flipped at this rate: 1 less the flip's entropy."""
+    return 1 + flip * math.log2(flip) + (1 - flip) * math.log2(1 - flip)
 
 
 def _signs(name: str, values: ArrayLike) -> Signs:

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import itertools
 import pickle
 
 import numpy as np
@@ -12,15 +11,26 @@ from hypothesis import strategies as st
 
 import simulation
 from simulation import AdaptiveStudent, learn_adaptive
-from simulation.adaptive import filtering, repeats
+from simulation.adaptive import filtering, repeats, trials
 from symbolic.inputs.errors import InputError
 
 NO_FIT = "no diluted teacher fits"
 
 
-def lessons(weights, size, count, seed):
-    inputs = np.random.default_rng(seed).choice([-1, 1], (count, size))
-    return inputs, np.sign(inputs[:, : len(weights)] @ weights)
+def lessons(weights, size, count, seed, flip=0, noise=0):
+    """Inputs and labels. A tie is labelled by a fair coin."""
+    rng = np.random.default_rng(seed)
+    inputs = rng.choice([-1, 1], (count, size))
+    fields = inputs[:, : len(weights)] @ weights / np.linalg.norm(weights)
+    labels = np.sign(fields + (noise + 1e-9) * rng.standard_normal(count))
+    return inputs, np.where(rng.random(count) < flip, -labels, labels)
+
+
+def beliefs(student, inputs, labels, step=20):
+    """What the student says as it goes through these examples."""
+    for start in range(0, len(inputs), step):
+        student.update(inputs[start : start + step], labels[start : start + step])
+        yield student.belief
 
 
 @pytest.mark.parametrize("size", [200, 500])
@@ -60,31 +70,60 @@ def test_the_sphere_is_rejected_and_still_learned():
 
 @pytest.mark.parametrize("weights", [[2, 1, 1, 1], [5, 4, 3, 2, 1], [3, 3, 3, 1, 1, 1, 1]])
 def test_unequal_weights_are_rejected(weights):
+    said = list(beliefs(AdaptiveStudent(100), *lessons(weights, 100, 1500, seed=3), step=1))
+    assert all(belief.dilution is None for belief in said)
+    assert said[-1] == simulation.Belief(NO_FIT)
+
+
+@pytest.mark.parametrize("weights", [[2, 1, 1, 1], [3, 3, 3, 1, 1, 1, 1], np.arange(1, 61)])
+def test_noise_does_not_hide_unequal_weights_for_good(weights):
     student = AdaptiveStudent(100)
-    for inputs, label in zip(*lessons(weights, 100, 1200, seed=3), strict=True):
-        student.update(inputs, label)
-        assert student.belief.dilution is None
+    student.update(*lessons(weights, 100, 6000, seed=3, flip=0.05))
     assert student.belief == simulation.Belief(NO_FIT)
 
 
-def test_one_mistake_withdraws_a_confirmation():
+def test_random_labels_are_rejected():
+    for seed in range(10):
+        said = beliefs(AdaptiveStudent(30), *lessons([1], 30, 12_000, seed, flip=0.5), step=200)
+        assert {belief.status for belief in said} == {"learning", NO_FIT}
+
+
+@pytest.mark.parametrize(
+    ("dilution", "flip", "noise", "wrong_labels"),
+    [
+        (5, 0, 0, 0),
+        (5, 0.01, 0, 0.01),
+        (15, 0.05, 0, 0.05),
+        (5, 0.15, 0, 0.15),
+        (1, 0.3, 0, 0.3),
+        (2, 0, 0, 0),
+        (4, 0.05, 0, 0.05),
+        (1, 0, 1, 0.1587),  # Φ(−1)
+        (3, 0.05, 1, 0.2496),  # 0.05 + 0.9 [¾ Φ(−1/√3) + ¼ Φ(−√3)]
+    ],
+)
+def test_noisy_and_even_teachers_are_confirmed_with_their_noise(
+    dilution, flip, noise, wrong_labels
+):
+    for seed in range(5):
+        student, teacher = AdaptiveStudent(100), [1] * dilution
+        said = list(beliefs(student, *lessons(teacher, 100, 6000, seed, flip, noise), step=100))
+        assert {belief.dilution for belief in said} == {None, dilution}
+        assert NO_FIT not in {belief.status for belief in said}
+        assert np.sign(student.weights).tolist() == teacher + [0] * (100 - dilution)
+        assert said[-1].flip == pytest.approx(wrong_labels, abs=4.5 * np.sqrt(wrong_labels / 3000))
+
+
+def test_a_confirmation_survives_a_flip_but_not_a_pattern():
     student, (inputs, labels) = AdaptiveStudent(50), lessons([1, -1, 1], 50, 400, seed=4)
     student.update(inputs, labels)
-    assert student.belief == simulation.Belief("confirmed", 3, 3.0)
+    assert student.belief == simulation.Belief("confirmed", 3, 3.0, 0.0)
     assert (student.predict(inputs) == labels).all()
-    inputs, labels = lessons([1, -1, 1], 50, 1, seed=5)
-    student.update(inputs, -labels)
-    assert student.belief.dilution is None
-
-
-@pytest.mark.parametrize("dilution", [1, 3, 5])
-def test_resolution_is_below_the_distance_between_teachers(dilution):
-    size = dilution + 3
-    cube = np.array(list(itertools.product([-1, 1], repeat=size)))
-    teachers = np.array(list(itertools.product([-1, 0, 1], repeat=size)))
-    others = np.sign(cube @ teachers[np.count_nonzero(teachers, axis=1) % 2 == 1].T)
-    distances = (others != np.sign(cube[:, :dilution].sum(axis=1))[:, None]).mean(axis=0)
-    assert 1 <= np.sort(distances)[1] / filtering.resolution(dilution) < 1.1
+    student.update(*lessons([1, -1, 1], 50, 1, seed=5, flip=1))
+    assert student.belief.dilution == 3
+    assert 0 < student.belief.flip < 0.01
+    student.update(*lessons([1, -1, 1, 1, 1], 50, 400, seed=6))
+    assert student.belief.dilution != 3
 
 
 def test_batches_are_streams_and_only_fingerprints_are_stored():
@@ -158,7 +197,7 @@ def test_the_memory_of_inputs_is_bounded(monkeypatch):
 def test_the_student_has_no_way_to_a_teacher():
     assert list(inspect.signature(AdaptiveStudent).parameters) == ["size"]
     assert list(inspect.signature(AdaptiveStudent.update).parameters) == ["self", "inputs", "label"]
-    for module in (inspect.getmodule(AdaptiveStudent), filtering):
+    for module in (inspect.getmodule(AdaptiveStudent), filtering, repeats, trials):
         tree = ast.parse(inspect.getsource(module))
         imported = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
         assert "simulation.adaptive.runs" not in imported

@@ -213,7 +213,7 @@ def _reports(settings: Settings) -> dict[int | str, list[int | str]]:
         ]
 
     def under_unequal_weights(rng: np.random.Generator) -> int | str:
-        inputs, student = rng.choice([-1, 1], (1000, 64)), simulation.AdaptiveStudent(64)
+        inputs, student = rng.choice([-1, 1], (1500, 64)), simulation.AdaptiveStudent(64)
         student.update(inputs, np.sign(inputs[:, :4] @ [2, 1, 1, 1]))
         return student.belief.dilution or student.belief.status
 
@@ -221,7 +221,7 @@ def _reports(settings: Settings) -> dict[int | str, list[int | str]]:
     reports: dict[int | str, list[int | str]] = {
         teacher: said(_adaptive(teacher, SIZE, settings)[1]) for teacher in BUDGETS
     }
-    reports["the sphere"] = said(simulation.learn_adaptive("inf", 64, [2000], range(20), seed))
+    reports["the sphere"] = said(simulation.learn_adaptive("inf", 64, [3000], range(20), seed))
     streams = np.random.default_rng(seed).spawn(20)
     reports["weights 2, 1, 1, 1"] = [under_unequal_weights(rng) for rng in streams]
     return reports
@@ -231,9 +231,9 @@ def _reports(settings: Settings) -> dict[int | str, list[int | str]]:
     id="adaptive-belief",
     title="The adaptive student names the right dilution, or says that none fits",
     statement=(
-        "The adaptive student confirms a dilution only after its weights have predicted a long run "
-        "of fresh labels. With a diluted teacher it confirms $m_B$. With unequal weights, or a "
-        "teacher from the sphere, it reports that no diluted teacher fits."
+        "The adaptive student confirms a dilution only after its weights have passed a test, "
+        "in which each input counts once. With a diluted teacher it confirms $m_B$. With unequal "
+        "weights, or a teacher from the sphere, it reports that no diluted teacher fits."
     ),
     evidence=Evidence.STATISTICAL,
     scope=(
