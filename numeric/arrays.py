@@ -16,7 +16,7 @@ from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT
 from numeric.lookups import integrals
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real
-from symbolic.teachers import TeacherLike, read_teacher
+from symbolic.teachers import TeacherLike, read_prior, read_teacher
 
 _FAR = 1e30
 """Beyond this Rφ, Υ is a straight line and the density is 0."""
@@ -73,7 +73,7 @@ def sensitivity(m: Real, p: ArrayLike) -> Floats:
     >>> sensitivity(3, [0.1, 0.5])
     array([0.136, 0.5  ])
     """
-    teacher, p = read_teacher(m, MAX_POINT_DILUTION, "m"), floats_within("p", p, 0, 1)
+    teacher, p = read_prior("m", m, MAX_POINT_DILUTION), floats_within("p", p, 0, 1)
     if not teacher.dilution:
         return np.asarray(np.arctan2(np.sqrt(p), np.sqrt(1 - p)) / (np.pi / 2))
     degrees = np.arange(1.0, teacher.dilution + 1, 2)
@@ -89,7 +89,7 @@ def sensitivity(m: Real, p: ArrayLike) -> Floats:
 
 
 def _upsilon_and_density(m: Real, overlap: ArrayLike, phi: ArrayLike) -> tuple[Floats, Floats]:
-    teacher = read_teacher(m, MAX_POINT_DILUTION, "m")
+    teacher = read_prior("m", m, MAX_POINT_DILUTION)
     overlap, phi = broadcast(
         overlap=floats_within("overlap", overlap, 0, 1), phi=floats_within("phi", phi)
     )

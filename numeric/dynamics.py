@@ -9,6 +9,7 @@ from numeric.precision import Exact
 from numeric.students import Hebb, Optimal, Student
 from symbolic.inputs.errors import InputError
 from symbolic.teachers import Teacher
+lazy from numeric.courses import Course
 lazy from numeric.floats import Floats
 lazy from numeric.general.engine import GeneralEngine
 lazy from numeric.hebb import HebbEngine
@@ -28,12 +29,14 @@ class Engine(Protocol):
     def root_variances(self, digits: int) -> list[Exact]:
         """1 − R² at each root of the drift below R = 1, in order of rising overlap."""
 
-    def course(self, alpha: Floats) -> tuple[Floats, Floats | float]:
-        """ln(1 − R²) and the sign of R at each α, along the learning curve."""
+    def course(self, alpha: Floats, start: Fraction | None) -> Course:
+        """The learning curve from J = 0, or else from the overlap `start` with Q = 1."""
 
 
 def engine_for(teacher: Teacher, student: Student) -> Engine:
-    match student:
+    if not teacher.in_the_paper:
+        raise InputError(f"teacher {teacher} has no theory here; simulate it instead")
+    match student := student.facing(teacher):
         case Optimal(prior):
             return LatticeEngine(teacher, prior)
         case Hebb():

@@ -1,5 +1,7 @@
 """How far each lookup goes. A request past these limits is refused at once."""
 
+from fractions import Fraction
+
 from symbolic.inputs.errors import InputError
 
 MAX_POINT_DILUTION = 100_001
@@ -12,6 +14,9 @@ MAX_TEACHER = 1_001
 """The teacher of a fixed point or a curve."""
 
 MAX_ALPHA = 10**9
+
+MAX_START = 1 - Fraction(1, 10**12)
+"""The overlap at which a curve or a run begins."""
 
 MAX_SECONDS = 180
 """One lookup's estimated time on a modest core. The estimate counts operations, not the clock."""

@@ -27,6 +27,10 @@ class Student(ABC):
         """How a stored sweep records it."""
         return self.label
 
+    def facing(self, teacher: Teacher) -> Student:
+        """The student that it is when it learns from `teacher`."""
+        return self
+
     def __str__(self) -> str:
         return str(self.label)
 
@@ -40,6 +44,16 @@ class Optimal(Student):
     @property
     def label(self) -> int | str:
         return self.prior.label
+
+
+@dataclass(frozen=True)
+class Matched(Student):
+    """Rule (6) made for the very teacher that it meets, noise included."""
+
+    label = "matched"
+
+    def facing(self, teacher: Teacher) -> Student:
+        return Optimal(teacher)
 
 
 @dataclass(frozen=True)
@@ -72,7 +86,7 @@ def read_student(value: StudentLike, limit: int, *more: Student) -> Student:
         return value
     if getattr(value, "free_symbols", None):
         return Rule(value)
-    named = {str(student): student for student in (Optimal(SPHERE), Hebb(), *more)}
+    named = {str(student): student for student in (Optimal(SPHERE), Matched(), Hebb(), *more)}
     match dilution_or("student", value, limit, *named, "perceptron", "adatron"):
         case "perceptron":
             return PERCEPTRON

@@ -34,7 +34,7 @@ from simulation.simd.lanes import LANES, Words, load, store, total, where
 from simulation.simd.random_bits import draw, leading_bits, start_streams, stream_key, vote
 from symbolic.inputs.arguments import Real, dilution, shown, unit_interval, whole
 from symbolic.inputs.errors import AccuracyError, InputError
-from symbolic.teachers import TeacherLike, read_teacher
+from symbolic.teachers import TeacherLike, read_prior
 
 MAX_SAMPLES = 10**8
 
@@ -49,7 +49,7 @@ def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     >>> upsilon(1, 0.5, [0, 1]).tolist()
     [1.0, 0.5]
     """
-    student = Optimal(read_teacher(m, MAX_STUDENT, "m"))
+    student = Optimal(read_prior("m", m, MAX_STUDENT))
     overlaps, phis = broadcast(
         overlap=floats_within("overlap", overlap, 0, 1), phi=floats_within("phi", phi)
     )

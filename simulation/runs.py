@@ -85,7 +85,7 @@ def learn(
     ((2, 2), True)
     """
     teacher, size = read_network(teacher, size)
-    rule = read_student(student, MAX_STUDENT)
+    rule = read_student(student, MAX_STUDENT).facing(teacher)
     counts = read_checkpoints(checkpoints)
     check_runs(runs, training.MEASUREMENTS * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)

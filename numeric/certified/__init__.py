@@ -23,7 +23,7 @@ from numeric.lookups import integrals
 from numeric.precision import bits_for, magnitude, size_in_bits
 from symbolic.inputs.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.inputs.errors import AccuracyError, InputError
-from symbolic.teachers import TeacherLike, read_teacher
+from symbolic.teachers import Teacher, TeacherLike, read_prior, read_teacher
 
 _CLOSEST, _CLOSEST_FOR_INF = 1e-50, 1e-9
 """The least 1 − R², other than 0, at which an average is certified."""
@@ -42,7 +42,7 @@ def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> Enclosur
     >>> [mpmath.nstr(bound, 12) for bound in upsilon(9, "0.99", "0.5")]
     ['-0.159469888557', '-0.159469888557']
     """
-    teacher, overlap = read_teacher(m, MAX_POINT_DILUTION, "m"), unit_interval("overlap", overlap)
+    teacher, overlap = read_prior("m", m, MAX_POINT_DILUTION), unit_interval("overlap", overlap)
     phi, digits = exact("phi", phi), significant_digits(digits)
     exponents = (phi**2 + teacher.squared_norm) / (1 - overlap**2 or 1)
     precision = bits_for(digits) + size_in_bits(exponents) + 32
@@ -71,7 +71,7 @@ def drift(teacher: TeacherLike, student: Real, overlap: Real, *, digits: Real = 
     """
     product = Product(
         read_teacher(teacher, MAX_STUDENT),
-        read_teacher(student, MAX_STUDENT, "student"),
+        read_prior("student", student, MAX_STUDENT),
     )
     return _enclose(product, unit_interval("overlap", overlap), significant_digits(digits))
 
@@ -86,7 +86,8 @@ def fixed_point(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> En
     ['0.926291373602', '0.926291373602']
     """
     teacher = read_teacher(teacher, MAX_TEACHER)
-    prior, digits = read_teacher(student, MAX_STUDENT, "student"), significant_digits(digits)
+    prior, digits = read_prior("student", student, MAX_STUDENT), significant_digits(digits)
+    _require_certifiable(teacher)
     engine, digits = LatticeEngine(teacher, prior), max(digits, 8)
     product, bits, roots = engine.product, bits_for(digits), engine.root_variances(1)
     if not roots:
@@ -106,7 +107,13 @@ def fixed_point(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> En
     return Enclosure(_binary(lower, -places), _binary(upper, -places))
 
 
+def _require_certifiable(teacher: Teacher) -> None:
+    if not teacher.in_the_paper:
+        raise InputError(f"teacher {teacher} cannot be certified; ask for the value without bounds")
+
+
 def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
+    _require_certifiable(product.teacher)
     bits, variance = bits_for(digits), 1 - overlap**2
     if overlap == 1:
         if product.teacher.spherical and not product.spherical_factors:

@@ -11,6 +11,7 @@ from gmpy2 import mpq
 
 import symbolic
 from numeric.arithmetic import Number, fast_arithmetic
+from numeric.courses import Course
 from numeric.floats import Floats, numpy_defaults
 from numeric.general.averages import averages, expected_seconds
 from numeric.general.curves import rule_course
@@ -18,7 +19,7 @@ from numeric.general.roots import rule_root_variances
 from numeric.limits import refuse_if_slow
 from numeric.precision import Exact, as_mpf, bits_for, size_in_bits, to_digits
 from numeric.rules import PHI, Q, R, Rule, V
-from symbolic.inputs.errors import AccuracyError
+from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.teachers import Teacher
 
 _MAX_CANCELLED_BITS = 500
@@ -44,8 +45,11 @@ class GeneralEngine:
     def root_variances(self, digits: int) -> list[Exact]:
         return rule_root_variances(self.teacher, self.rule, digits)
 
-    def course(self, alpha: Floats) -> tuple[Floats, Floats]:
-        return rule_course(self.teacher, self.rule, alpha)
+    def course(self, alpha: Floats, start: Fraction | None) -> Course:
+        if start is not None:
+            raise InputError(f"start is not available for the rule {self.rule}; leave it out")
+        log_variance, sign = rule_course(self.teacher, self.rule, alpha)
+        return Course(log_variance, 1e-7 * np.maximum(abs(log_variance), 1), sign)
 
 
 def _drift(teacher: Teacher, rule: Rule, overlap: Fraction, digits: int) -> mpmath.mpf:

@@ -17,6 +17,7 @@ from numeric.precision import Exact, bits_for, size_in_bits
 from numeric.secant import refined
 from symbolic.inputs.errors import AccuracyError
 from symbolic.teachers import Teacher
+lazy from numeric.courses import Course
 lazy from numeric.floats import Floats
 lazy from numeric.lattice.drift_profile import Root, drift_profile
 lazy from numeric.lattice.float_averages import float_average
@@ -49,7 +50,7 @@ class LatticeEngine:
             for root, bits in wanted.items()
         ]
 
-    def course(self, alpha: Floats) -> tuple[Floats, float]:
+    def course(self, alpha: Floats, start: Fraction | None) -> Course:
         """The ODE is solved for ln(1 − R²), so the error keeps its relative accuracy."""
         rate = drift_profile(self.product).rate
         times, places = np.unique(np.append(_LINEAR_UNTIL, alpha), return_inverse=True)
@@ -68,7 +69,7 @@ class LatticeEngine:
             if (message := report["message"]) != "Integration successful.":
                 raise AccuracyError(f"the learning curve could not be integrated: {message}")
             log_variance[later] = solution[:, 0]
-        return log_variance[places[1:]].reshape(alpha.shape), 1.0
+        return Course(log_variance[places[1:]].reshape(alpha.shape), 1e-9)
 
     def _seconds(self, root: Root, bits: int) -> float:
         with planned(self.product, mpq(root.variance), bits + _flatness(root)) as plan:

@@ -1,4 +1,4 @@
-"""The learning curve at N → ∞: the solution of the ODE (8) from R = 0."""
+"""The learning curve at N → ∞: the solution of the ODE (8)."""
 
 import math
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
+from numeric.courses import Course, read_start
 from numeric.dynamics import engine_for
 from numeric.floats import Floats, floats_within, numpy_defaults
 from numeric.lattice.float_posterior import levels
@@ -29,10 +30,17 @@ class Curve:
 
 
 @numpy_defaults
-def curve(teacher: TeacherLike, student: StudentLike, alpha: ArrayLike | Real) -> Curve:
-    """The overlap, error and disagreement after αN examples, by the ODE (8) from R = 0.
+def curve(
+    teacher: TeacherLike,
+    student: StudentLike,
+    alpha: ArrayLike | Real,
+    *,
+    start: Real | None = None,
+) -> Curve:
+    """The overlap, error and disagreement after αN examples, by the ODE (8).
 
-    The error keeps its relative accuracy as it decays. `alpha` may be in any order.
+    It begins at J = 0, or at the overlap `start` with Q = 1. The error keeps its relative accuracy
+    as it decays. `alpha` may be in any order.
 
     >>> curve(1, 9, [1, 4, 16]).error.round(6)
     array([0.223499, 0.113576, 0.065379])
@@ -42,13 +50,12 @@ def curve(teacher: TeacherLike, student: StudentLike, alpha: ArrayLike | Real) -
     teacher = read_teacher(teacher, MAX_TEACHER)
     student = read_student(student, MAX_STUDENT)
     alpha = np.atleast_1d(floats_within("alpha", alpha, 0, MAX_ALPHA))
-    return _curve_through(teacher, alpha, *engine_for(teacher, student).course(alpha))
+    course = engine_for(teacher, student).course(alpha, read_start(start))
+    return _curve_through(teacher.noiseless, alpha, course)
 
 
-def _curve_through(
-    teacher: Teacher, alpha: Floats, log_variance: Floats, sign: Floats | float
-) -> Curve:
-    """The curve on which ln(1 − R²) = `log_variance`, and R has this `sign`."""
+def _curve_through(teacher: Teacher, alpha: Floats, course: Course) -> Curve:
+    log_variance, sign = course.log_variance, course.sign
     overlap, log_width = np.sqrt(abs(np.expm1(log_variance))), np.maximum(log_variance / 2, -300)
     beyond = log_variance / 2 - log_width  # below e^(−300), the error is proportional to √v
     angle = np.arctan2(np.exp(log_width), overlap) / np.pi

@@ -12,7 +12,7 @@ from numeric.limits import MAX_POINT_DILUTION
 from numeric.precision import size_in_bits, to_digits
 from symbolic.inputs.arguments import Real, exact, shown, significant_digits, unit_interval
 from symbolic.inputs.errors import InputError
-from symbolic.teachers import Teacher, read_teacher
+from symbolic.teachers import Teacher, read_prior
 
 
 def density(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -72,7 +72,7 @@ def _read(
     m: Real, overlap: Real, phi: Real, digits: Real
 ) -> tuple[Teacher, Fraction, Fraction, int]:
     return (
-        read_teacher(m, MAX_POINT_DILUTION, "m"),
+        read_prior("m", m, MAX_POINT_DILUTION),
         unit_interval("overlap", overlap),
         exact("phi", phi),
         significant_digits(digits),

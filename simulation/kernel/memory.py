@@ -94,6 +94,8 @@ def read_network(teacher: TeacherLike, size: Real) -> tuple[Teacher, int]:
     """A teacher, and a number of inputs that has room for it."""
     inputs = whole("size", size, 1, MAX_SIZE)
     teacher = read_teacher(teacher, MAX_SIZE)
+    if not teacher.in_the_paper:
+        raise InputError(f"teacher {teacher} cannot be simulated")
     if (teacher.dilution or 0) > inputs:
         raise InputError(
             f"teacher must not exceed size; lower teacher ({teacher}) or raise size ({inputs})"

@@ -2,7 +2,7 @@
 
 import math
 import re
-from decimal import Decimal, InvalidOperation
+from decimal import Context, Decimal, Inexact, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Rational
 from typing import Any, SupportsFloat
@@ -52,6 +52,16 @@ def exact(name: str, value: Real) -> Fraction:
     return number
 
 
+def as_typed(name: str, value: Real) -> Fraction:
+    """Like `exact`, but a float is the decimal that it prints as.
+
+    >>> as_typed("flip", 0.1)
+    Fraction(1, 10)
+    """
+    value = unwrapped(value)
+    return exact(name, str(value) if isinstance(value, float) else value)
+
+
 def unit_interval(name: str, value: Real) -> Fraction:
     """An overlap or a probability."""
     number = exact(name, value)
@@ -81,25 +91,40 @@ def dilution(name: str, value: Real, limit: int) -> int:
     return number
 
 
-def dilution_or[Word: str](name: str, value: Real, limit: int, *words: Word) -> int | Word:
-    """An odd m from 1 to `limit`, or one of `words` in any case. '∞' and math.inf mean 'inf'.
+def dilution_or[Word: str](
+    name: str, value: Real, limit: int, *words: Word, odd: bool = True
+) -> int | Word:
+    """An m from 1 to `limit`, or one of `words` in any case. '∞' and math.inf mean 'inf'.
 
     >>> dilution_or("student", "∞", 99, "inf", "hebb")
     'inf'
     """
     value = unwrapped(value)
-    spelled = "" if isinstance(value, Rational) else str(value).strip().lower()
+    value = getattr(value, "label", value)  # a `Teacher` that is only a dilution is that number
+    word_given = "" if isinstance(value, Rational) else str(value).strip().lower()
     for word in words:
-        if word == ("inf" if spelled in _INFINITY else spelled):
+        if word == ("inf" if word_given in _INFINITY else word_given):
             return word
-    if spelled not in _INFINITY and not spelled.isalpha():
+    if word_given not in _INFINITY and not word_given.isalpha():
         number = exact(name, value)
-        if number.denominator == 1 and 1 <= number <= limit and number % 2 == 1:
+        if number.denominator == 1 and 1 <= number <= limit and (number % 2 or not odd):
             return int(number)
     others = f", or {' or '.join(words)}" if words else ""
-    raise InputError(
-        f"{name} must be an odd number from 1 to {limit:,}{others}; got {shown(value)}"
-    )
+    kind = "an odd number" if odd else "a whole number"
+    raise InputError(f"{name} must be {kind} from 1 to {limit:,}{others}; got {shown(value)}")
+
+
+def spelled(number: Fraction, *, as_ratio: bool = False) -> str:
+    """`number` exactly: as a decimal if it has one, otherwise as a ratio."""
+    numerator, denominator = Decimal(number.numerator), Decimal(number.denominator)
+    # No exact quotient is longer than this; a fixed precision would slow down long ranges.
+    context = Context(prec=number.numerator.bit_length() + number.denominator.bit_length())
+    decimal = context.divide(numerator, denominator)
+    if denominator != 1 and (as_ratio or context.flags[Inexact]):
+        return f"{numerator}/{denominator}"
+    if decimal.adjusted() > 20:
+        decimal = decimal.normalize(context)
+    return str(decimal).lower()
 
 
 def shown(value: object) -> str:

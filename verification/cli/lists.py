@@ -3,12 +3,11 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from symbolic.inputs.arguments import exact, shown
+from symbolic.inputs.arguments import exact, shown, spelled
 from symbolic.inputs.errors import InputError
 
 MAX_ROWS = 100_000
@@ -40,19 +39,6 @@ def combinations(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
     varied = [name for name, values in axes.items() if len(values) > 1]
     limit_rows(" × ".join(varied), math.prod(map(len, axes.values())))
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-
-
-def spelled(number: Fraction, *, as_ratio: bool = False) -> str:
-    """`number` exactly: as a decimal if it has one, otherwise as a ratio."""
-    numerator, denominator = Decimal(number.numerator), Decimal(number.denominator)
-    # No exact quotient is longer than this; a fixed precision would slow down long ranges.
-    context = Context(prec=number.numerator.bit_length() + number.denominator.bit_length())
-    decimal = context.divide(numerator, denominator)
-    if denominator != 1 and (as_ratio or context.flags[Inexact]):
-        return f"{numerator}/{denominator}"
-    if decimal.adjusted() > 20:
-        decimal = decimal.normalize(context)
-    return str(decimal).lower()
 
 
 def _range(name: str, text: str, odd: bool) -> list[str]:

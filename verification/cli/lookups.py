@@ -8,13 +8,17 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from symbolic.inputs.arguments import dilution_or, exact
+from numeric.students import read_student
+from symbolic.inputs.arguments import exact, spelled
 from symbolic.inputs.errors import AccuracyError, InputError
-from verification.cli.lists import combinations, members, spelled
+from symbolic.inputs.limits import MAX_INPUTS
+from symbolic.teachers import read_teacher
+from verification.cli.lists import combinations, members
 from verification.cli.options import Format
 from verification.cli.output import show
 from verification.cli.plotting import line_plot
 from verification.cli.progress import PATIENCE, progress
+from verification.cli.teachers import teacher_lists, with_teacher
 from verification.exhibits import Plot
 from verification.figures.plot_files import check_plot_file, save_plot
 
@@ -25,15 +29,16 @@ _DILUTIONS = {"m", "m1", "m2", "teacher", "student"}
 _COUNTS = {"n", "size", "flips"}
 
 
-def requested(**lists: str | None) -> list[Row]:
-    """The keyword arguments of each lookup, from the options that were given."""
-    return combinations(
-        {
-            name: members(name, text, odd=name in _DILUTIONS)
-            for name, text in lists.items()
-            if text is not None
-        }
-    )
+def requested(options: Mapping[str, Any], *names: str) -> list[Row]:
+    """The arguments of each lookup, from those of the named `options` that were given.
+
+    The name "teacher" stands for all the options that describe one.
+    """
+    lists = teacher_lists(options) if "teacher" in names else {}
+    for name in names:
+        if name not in lists and options[name] is not None:
+            lists[name] = members(name, options[name], odd=name in _DILUTIONS)
+    return combinations(lists)
 
 
 def present(
@@ -85,7 +90,7 @@ def _compute(lookup: Lookup, requests: Sequence[Row], answers: dict[int, list[Ro
         for index in _riskiest_first(requests):
             request = requests[index]
             try:
-                rows = lookup(**request)
+                rows = lookup(**with_teacher(request))
             except AccuracyError as failure:  # the other rows may well succeed
                 place = ", ".join(f"{name} {text}" for name, text in request.items())
                 inaccurate.append(f"{failure} ({place})" if len(requests) > 1 else str(failure))
@@ -124,7 +129,9 @@ def _against_the_most_varied(rows: Sequence[Row], inputs: Sequence[str], plotted
 
 def _tidied(name: str, text: str) -> int | str:
     """An argument that was accepted, in its plain spelling."""
+    if name == "weights":
+        return " ".join(text.replace(",", " ").split())
     if name in _DILUTIONS:
-        return dilution_or(name, text, 10**9, "inf", "hebb", "perceptron", "adatron")
+        return (read_student if name == "student" else read_teacher)(text, MAX_INPUTS).label
     number = exact(name, text)
     return int(number) if name in _COUNTS else spelled(number, as_ratio="/" in text)
