@@ -14,7 +14,7 @@ from mpmath import libmp
 
 from numeric.arithmetic import arb_precision, fast_arithmetic
 from numeric.certified.balls import average_ball, upsilon_ball
-from numeric.lattice.averages import planned
+from numeric.certified.costs import integration_seconds
 from numeric.lattice.engine import LatticeEngine
 from numeric.lattice.product import Product
 from numeric.lattice.to_digits import average
@@ -139,9 +139,7 @@ def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
 
 
 def _seconds(product: Product, variance: Fraction, bits: int) -> float:
-    with planned(product, variance, bits) as plan:
-        # Arb integrates numerically even where the other route has a closed form.
-        return 10 * plan.seconds + len(plan.straight) * (plan.precision / 500) ** 2
+    return integration_seconds(product.teacher, {*product.students}, float(variance), bits)
 
 
 def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Enclosure:

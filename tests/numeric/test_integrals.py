@@ -234,3 +234,9 @@ def test_ctrl_c_stops_arb(monkeypatch):
 def test_refusals(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+def test_steep_steps_under_the_sphere_are_certified_and_not_refused():
+    """Arb needs about a second for this, though the uncertified route's plan is long."""
+    value = numeric.drift("inf", 101, "0.999999", digits=35)
+    assert_encloses(numeric.certified.drift("inf", 101, "0.999999"), value, 30)
