@@ -6,7 +6,7 @@ Each name loads on first use, so that a lookup starts fast.
 lazy from numeric import arrays, certified, limits
 lazy from numeric.certified import Enclosure
 lazy from numeric.lookups.curves import Curve, curve
-lazy from numeric.lookups.estimates import estimated_error, estimated_integral
+lazy from numeric.lookups.estimates import Estimates, estimated_error, estimated_integral, estimates
 lazy from numeric.lookups.fixed_points import FixedPoint, fixed_point
 lazy from numeric.lookups.generalization import disagreement, error, sensitivity_limit
 lazy from numeric.lookups.integrals import drift, integral
@@ -21,6 +21,7 @@ __all__ = [
     "SPHERE",
     "Curve",
     "Enclosure",
+    "Estimates",
     "FixedPoint",
     "Q",
     "R",
@@ -37,6 +38,7 @@ __all__ = [
     "error",
     "estimated_error",
     "estimated_integral",
+    "estimates",
     "fixed_point",
     "integral",
     "limits",

@@ -1,14 +1,60 @@
-"""The paper's estimates (21) and (23), as printed, to any number of digits."""
+"""The paper's estimates (21) and (23) as printed, and ours, to any number of digits."""
+
+import math
+from dataclasses import dataclass
 
 import mpmath
 
 import symbolic
 from numeric.arithmetic import Number, wide_arithmetic
+from numeric.limits import MAX_STUDENT, MAX_TEACHER
+from numeric.lookups.fixed_points import fixed_point
 from numeric.lookups.generalization import error_at
 from numeric.precision import as_mpf, to_digits
 from symbolic.inputs.arguments import MAX_EXPONENT, Real, dilution, exact, significant_digits
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 from symbolic.nearest_levels import offset_product
+from symbolic.teachers import Teacher, TeacherLike
+lazy from numeric.lookups.large_dilution import closed_variance, theta_variance
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """The residual error arccos(R*)/π, and three estimates of it."""
+
+    error: mpmath.mpf
+    """At the first root of (10)."""
+    eq23_error: mpmath.mpf
+    """By the paper's (23)."""
+    theta_error: mpmath.mpf
+    """By the theta form; 0 where that has no root."""
+    closed_error: mpmath.mpf | None
+    """By the closed form; None where that has no root."""
+
+
+def estimates(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> Estimates:
+    """The true residual error beside (23) and the two laws that replace it at large m.
+
+    `digits` is how precisely each formula is evaluated, not how near it comes to the truth.
+
+    >>> [mpmath.nstr(value, 4) for value in vars(estimates(1, 333, digits=6)).values()]
+    ['0.02177', '0.0131', '0.02176', '0.02175']
+    """
+    teacher = dilution("teacher", _as_dilution(teacher), MAX_TEACHER)
+    student, digits = dilution("student", student, MAX_STUDENT), significant_digits(digits)
+    error = fixed_point(teacher, student, digits=digits).error
+    eq23_error = estimated_error(teacher, student, digits=digits)
+    mismatch = math.tan(math.pi * float(eq23_error)) ** 2
+    theta = theta_variance(teacher, student, mismatch, digits)
+    closed = closed_variance(teacher, student, digits)
+    return Estimates(
+        error, eq23_error, error_at(theta, digits), closed and error_at(closed, digits)
+    )
+
+
+def _as_dilution(teacher: TeacherLike) -> Real:
+    """The estimates are for the paper's teachers, which an odd number names in full."""
+    return str(teacher) if isinstance(teacher, Teacher) else teacher
 
 
 def estimated_integral(
