@@ -1,0 +1,1 @@
+"""Everything that a theorem's truth depends on. `docs/proofs.md` is a guide to reading it."""

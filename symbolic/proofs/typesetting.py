@@ -1,0 +1,166 @@
+"""Terms and statements in LaTeX, exactly as the kernel holds them."""
+
+import re
+from collections.abc import Iterator
+
+from symbolic.proofs.kernel.terms import Term, expanded, free, parts, substitute
+
+_SUM, _PRODUCT, _FRACTION, _ATOM = range(4)
+"""How tightly a piece of LaTeX holds together."""
+_RELATIONS = {"=": "=", "<": "<", "<=": r"\le"}
+_ZERO = Term("integer", 0)
+
+
+def sentence(statement: Term) -> str:
+    """Prose with displayed formulas: first the domain, then what holds on it."""
+    match statement:
+        case ("all", variables, conditions, conclusion):
+            return f"{_domain(variables, conditions)} {sentence(conclusion)}".strip()
+        case ("and", *each) if any(part[0] == "all" for part in each):
+            return "\n\n".join(map(sentence, each))
+    return " ".join(f"$${formula}$$" for formula in _formulas(statement))
+
+
+def functions(term: Term) -> Iterator[Term]:
+    """The functions that a term uses, each after those that its own definition uses."""
+    if term[0] in ("explicit", "recursive"):
+        for body in term[3:]:
+            yield from functions(body)
+        if term[1]:
+            yield term
+    for part in parts(term):
+        yield from functions(part)
+
+
+def definition(function: Term) -> str:
+    """The displayed equations that define a function."""
+    parameters = parts(function[2])
+    if function[0] == "explicit":
+        return f"$${tex(function(*parameters))} = {tex(function[3])}$$"
+    j, *rest = parameters
+    if _is_sum(function):
+        count = Term("whole", "J")
+        return f"$${tex(function(count, *rest))} = {_sum(function, count, *rest)}$$"
+
+    def tied(term: Term) -> Term:
+        inner = [tied(part) for part in parts(term)]
+        if term[0] == "previous":
+            return function(j, *inner)
+        return Term(term[0], *inner) if inner else term
+
+    return (
+        f"$${tex(function(0, *rest))} = {tex(function[3])}$$ "
+        f"$${tex(function(j + 1, *rest))} = {tex(tied(function[4]))}$$"
+    )
+
+
+def tex(term: Term, at_least: int = _SUM) -> str:
+    """In brackets, if it holds together less tightly than asked."""
+    text, tightness = _typeset(term)
+    return text if tightness >= at_least else _bracketed(text)
+
+
+def _bracketed(text: str) -> str:
+    return rf"\left({text}\right)" if re.search(r"\\(frac|sum|binom)", text) else f"({text})"
+
+
+def _typeset(term: Term) -> tuple[str, int]:
+    match term:
+        case ("integer", value):
+            return str(value), _ATOM if value >= 0 else _SUM
+        case ("whole" | "real", name):
+            return name, _ATOM
+        case ("pi",):
+            return r"\pi", _ATOM
+        case ("-", ("integer", 0), a):
+            return f"-{tex(a, _PRODUCT)}", _SUM
+        case ("+", a, b):
+            return f"{tex(a)} + {tex(b, _PRODUCT if tex(b).startswith('-') else _SUM)}", _SUM
+        case ("-", a, b):
+            return f"{tex(a)} - {tex(b, _PRODUCT)}", _SUM
+        case ("*", a, b):
+            left, right = tex(a, _PRODUCT), tex(b, _PRODUCT)
+            left = _bracketed(left) if left.startswith(r"\sum") else left
+            is_numeral = re.match(r"\d", right) or (left.isdigit() and right.startswith(r"\frac"))
+            return left + (r" \cdot " if is_numeral else " ") + right, _PRODUCT
+        case ("/", a, b):
+            return rf"\frac{{{tex(a)}}}{{{tex(b)}}}", _FRACTION
+        case ("^", a, b):
+            return f"{tex(a, _ATOM)}^{{{tex(b)}}}", _FRACTION
+        case ("binomial", n, k):
+            return rf"\binom{{{tex(n)}}}{{{tex(k)}}}", _ATOM
+        case ("sqrt", a):
+            return rf"\sqrt{{{tex(a)}}}", _FRACTION
+        case ("factorial", a):
+            return f"{tex(a, _ATOM)}!", _FRACTION
+        case ("floor", a):
+            return rf"\left\lfloor {tex(a)} \right\rfloor", _ATOM
+        case ("sgn" | "arccos" as name, a):
+            return rf"\operatorname{{{name}}}{_bracketed(tex(a))}", _FRACTION
+        case ("call", function, *arguments):
+            return _call(function, arguments)
+        case ("slope", function, *arguments):
+            return _call(function, arguments)[0].replace("(", "'(", 1), _FRACTION
+        case ("tends", (_, index), moving, limit):
+            return rf"\lim_{{{tex(index)} \to \infty}} {tex(moving, _PRODUCT)} = {tex(limit)}", _SUM
+    return f"{tex(term[1])} {_RELATIONS[term[0]]} {tex(term[2])}", _SUM
+
+
+def _call(function: Term, arguments: list[Term]) -> tuple[str, int]:
+    """A name may leave out an argument only while that argument is the parameter itself."""
+    name = function[1]
+    if function[0] != "unknown":
+        pairs = enumerate(zip(parts(function[2]), arguments, strict=True))
+        if not name or any(f"<{i}>" not in name and own != given for i, (own, given) in pairs):
+            if function[0] == "explicit":
+                return _typeset(expanded(function, arguments))
+            if _is_sum(function):
+                return _sum(function, *arguments), _PRODUCT
+            name = rf"\left[{name}\right]({', '.join(f'<{i}>' for i in range(len(arguments)))})"
+    text = re.sub(r"<(\d)>", lambda place: tex(arguments[int(place[1])]), name)
+    return text, _FRACTION if "^" in name else _ATOM
+
+
+def _is_sum(function: Term) -> bool:
+    _, _, (_, _, *rest), base, step = function
+    return base == _ZERO and step[:2] == ("+", Term("previous", *rest))
+
+
+def _sum(function: Term, count: Term, *arguments: Term) -> str:
+    _, _, (_, index, *rest), _, (_, _, summand) = function
+    shown = index
+    while any(shown in free(each) for each in (count, *arguments)):
+        shown = Term("whole", shown[1] + "'")
+    body = substitute(summand, dict(zip(rest, arguments, strict=True)) | {index: shown})
+    last = count[1] if count[0] == "+" and count[2] == ("integer", 1) else count - 1
+    return rf"\sum_{{{tex(shown)}=0}}^{{{tex(last)}}} {tex(body, _PRODUCT)}"
+
+
+def _formulas(statement: Term) -> list[str]:
+    """Its relations, with a < b and b < c joined as a < b < c."""
+    formulas: list[str] = []
+    end = None
+    for relation in parts(statement) if statement[0] == "and" else [statement]:
+        if relation[0] == "and":
+            formulas += _formulas(relation)
+        elif relation[0] == "all":
+            domain = ", ".join(_formulas(relation[2]))
+            formulas.append(", ".join(_formulas(relation[3])) + rf" \text{{ for all }} {domain}")
+        elif relation[0] in ("<", "<=") and relation[1] == end:
+            formulas[-1] += f" {_RELATIONS[relation[0]]} {tex(relation[2])}"
+        else:
+            formulas.append(tex(relation))
+        end = relation[2] if relation[0] in ("<", "<=") else None
+    return formulas
+
+
+def _domain(variables: Term, conditions: Term) -> str:
+    sorts = {
+        sort: ", ".join(tex(each) for each in parts(variables) if each[0] == sort)
+        for sort in ("whole", "real")
+    }
+    ranges = " and ".join(f"{sort} ${names}$" for sort, names in sorts.items() if names)
+    bounds = ", ".join(f"${formula}$" for formula in _formulas(conditions))
+    if not ranges:
+        return bounds and f"If {bounds}:"
+    return f"For all {ranges}{bounds and f' with {bounds}'}:"
