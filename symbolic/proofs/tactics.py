@@ -95,6 +95,11 @@ def product(first: Number, second: Number, *, strict: bool = False) -> Tactic:
     return at(_product_rule(strict), {_x: first, _y: second})
 
 
+def weighted_square(weight: Term, value: Term) -> Tactic:
+    """A square with a positive weight is not negative."""
+    return at(_derive((), every([_y > 0], _y * _x**2 >= 0), ()), {_x: value, _y: weight})
+
+
 def squared(left: Term, right: Term) -> Tactic:
     """Equal things have equal squares."""
     rule = every([equals(_x, _y)], equals(_x**2, _y**2))

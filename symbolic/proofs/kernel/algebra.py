@@ -33,7 +33,8 @@ class Algebra:
         self._unknowns: dict[Hashable, Ratio] = {}
         self._solvable: list[Polynomial] = []
         self._variables: list[Polynomial] = []
-        self._squares: list[Polynomial] = []
+        self._squares: list[tuple[Polynomial, Polynomial]] = []
+        """Each root r of a polynomial x, with r² − x."""
         self._factorials: list[Ratio] = []
         self._values: dict[Term, Ratio] = {}
         for fact in facts:
@@ -91,8 +92,9 @@ class Algebra:
     def _value(self, term: Term) -> Ratio:
         if term not in self._values:
             value = self._computed(term)
-            for square in self._squares[::-1]:
-                value = Ratio.of(value.top % square, value.bottom % square)
+            for root, zero in self._squares[::-1]:
+                clear = root if (value.bottom % root).is_zero() else 1
+                value = Ratio.of(value.top * clear % zero, value.bottom * clear % zero)
             self._values[term] = value
         return self._values[term]
 
@@ -221,7 +223,7 @@ class Algebra:
             if positive:
                 self._known.add(Ratio(unknown), strict=True)
             if square is not None:
-                self._squares.append(unknown**2 - square.top)
+                self._squares.append((unknown, unknown**2 - square.top))
         return self._unknowns[key]
 
 

@@ -33,6 +33,7 @@ from symbolic.proofs.tactics import (
     roots,
     show,
     squared,
+    weighted_square,
 )
 from symbolic.proofs.theorems.notation import M, dilution, ell, j, k, level, m, n, q, weight, x, y
 
@@ -203,7 +204,7 @@ def _sawtooth() -> tuple[Theorem, Theorem]:
         step=[
             hypothesis(),
             at(own, {k: j + 1}),
-            weight(j + 1, _m_b) * _upsilon(level(j + 1, _m_b), m) ** 2 >= 0,
+            weighted_square(weight(j + 1, _m_b), _upsilon(level(j + 1, _m_b), m)),
         ],
     )
     square = show(

@@ -14,8 +14,8 @@ from symbolic.proofs.language import (
     slope,
     sqrt,
 )
-from symbolic.proofs.tactics import at, show
-from symbolic.proofs.theorems.notation import dilution, k, level, x, y
+from symbolic.proofs.tactics import show, weighted_square
+from symbolic.proofs.theorems.notation import dilution, k, level
 
 F, Q, R, b, phi = reals(r"F Q R b \phi")
 _student, _teacher, _t = reals(r"\Upsilon_m \Upsilon_B t")
@@ -56,12 +56,11 @@ def _is_the_only_maximum(best: Formula) -> Term:
 
 @proves(_is_the_only_maximum)
 def optimal_amplitude(goal: Term, best: Formula) -> Theorem:
-    square = show("A weighted square is not negative.", every([y > 0], y * x**2 >= 0))
     return show(
         r"$r$ is what (3) averages, with $b$ for $\langle|b|\rangle_{b|\phi}$. Any other amplitude "
         "falls short by a square, and the best rate is free of $Q$.",
         goal,
-        at(square, {x: F - read(best, b, Q, R, phi), y: R / (2 * Q)}),
+        weighted_square(R / (2 * Q), F - read(best, b, Q, R, phi)),
     )
 
 
