@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from symbolic.proof import Proof, Step
@@ -25,12 +25,18 @@ class Argument:
 
     def theorem(self, candidate: Any) -> Theorem:
         """The kernel's theorem that says what the candidate asserts. Otherwise `Refused`."""
-        members = candidate if type(candidate) is tuple else (candidate,)
+        members = candidate if isinstance(candidate, tuple) else (candidate,)
         goal = self.states(*members)
         theorem = self.derive(goal, *members)
         if record(theorem).statement != goal or record(theorem).given:
             raise Refused("the kernel's theorem is not the one stated")
         return theorem
+
+    def given(self, *first: Any) -> Argument:
+        """The same argument, with the first members of its candidate fixed."""
+        return Argument(
+            partial(self.states, *first), lambda goal, *rest: self.derive(goal, *first, *rest)
+        )
 
     def __call__(self, candidate: Any) -> Proof:
         """The proof as it is printed, or else the step that the kernel refused."""

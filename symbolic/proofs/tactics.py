@@ -100,10 +100,9 @@ def weighted_square(weight: Term, value: Term) -> Tactic:
     return at(_derive((), every([_y > 0], _y * _x**2 >= 0), ()), {_x: value, _y: weight})
 
 
-def squared(left: Term, right: Term) -> Tactic:
-    """Equal things have equal squares."""
-    rule = every([equals(_x, _y)], equals(_x**2, _y**2))
-    return at(_derive((), rule, ()), {_x: left, _y: right})
+def scaled(zero: Term, factor: Term) -> Tactic:
+    """What is 0 stays 0 when it is multiplied. This squares both sides of an equation, say."""
+    return at(_derive((), every([equals(_x, 0)], equals(_x * _y, 0)), ()), {_x: zero, _y: factor})
 
 
 def roots(smaller: Term, larger: Term) -> Tactic:

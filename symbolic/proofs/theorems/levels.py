@@ -31,8 +31,8 @@ from symbolic.proofs.tactics import (
     induct,
     product,
     roots,
+    scaled,
     show,
-    squared,
     weighted_square,
 )
 from symbolic.proofs.theorems.notation import M, dilution, ell, j, k, level, m, n, q, weight, x, y
@@ -93,7 +93,7 @@ def _never_even(place: Term) -> Theorem:
         "A level of the teacher is never midway between two of the student: squared, that would "
         "make an odd number equal to an even one.",
         every([*_DILUTIONS, 2 * n <= here], 2 * n < here),
-        cases(2 * n, here, equal=[squared(2 * n, here)]),
+        cases(2 * n, here, equal=[scaled(here - 2 * n, here + 2 * n)]),
     )
 
 
@@ -129,7 +129,7 @@ def _necessary(ratio: Formula) -> Theorem:
         _only_if(ratio, equals(_delta(0, M, _B), 0)),
         place > 0,
         _nearest(0, M, _B) > -1,
-        squared(2 * _nearest(0, M, _B) + 1, place),
+        scaled(_delta(0, M, _B), sqrt(m) * (2 * _nearest(0, M, _B) + 1 + place)),
     )
 
 
