@@ -1,4 +1,4 @@
-"""A proof: a chain of machine-checked steps, and the rules of inference taken on trust."""
+"""A proof as it is printed. `symbolic.proofs` writes it out from what its kernel checked."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ class Step:
     text: str
     """What the step establishes, as prose with $inline$ or $$displayed$$ LaTeX."""
     method: str
-    """How it was checked, such as 'identity' or 'sign'."""
+    """The kernel's main rule in it, such as 'algebra' or 'induction'."""
     holds: bool
 
 
@@ -16,7 +16,7 @@ class Step:
 class Proof:
     steps: tuple[Step, ...]
     trusted: tuple[str, ...]
-    """The rules that join the steps and that no machine checked, such as induction on m."""
+    """The axioms that the theorem rests on, each with its name and its statement."""
 
     @property
     def holds(self) -> bool:

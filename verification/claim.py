@@ -16,6 +16,7 @@ from typing import Any
 
 from symbolic.proof import Proof
 from verification.exhibits import Plot, Table
+lazy from symbolic.proofs.argument import Argument
 
 
 class Verdict(StrEnum):
@@ -140,6 +141,8 @@ class Claim:
     verdict: Verdict = Verdict.HOLDS
     """The verdict on record, which a run has to reproduce. A correction or a caveat sets it."""
     evidence: Evidence = Evidence.NUMERICAL
+    proof: Argument | None = None
+    """For `PROVED`. The judge hands it each candidate, so the theorem is about that candidate."""
     scope: str
     """The independent route, the range and the tolerance (or the test and its false-alarm rate)."""
     check: Callable[[Any, Settings], Outcome]

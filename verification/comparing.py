@@ -10,8 +10,8 @@ import mpmath
 from scipy.special import stdtrit
 
 from symbolic.inputs.arguments import exact
-from symbolic.proof import Proof
 from verification.claim import Outcome
+lazy from symbolic.proofs.argument import Argument
 
 type Formula = Callable[..., Any]
 type Point = Mapping[str, Any]
@@ -132,14 +132,12 @@ def t_quantile(runs: int, false_alarm: float, *, tests: int = 1) -> float:
     return float(-stdtrit(runs - 1, false_alarm / (2 * tests)))
 
 
-def proved(proof: Proof, *, of: str = "") -> Outcome:
-    name = f"the proof of {of}" if of else "the proof"
-    for number, step in enumerate(proof.steps, 1):
-        if not step.holds:
-            return Outcome(False, f"Step {number} of {name} fails ({step.method}).", proof)
-    if all(step.method == "spot check" for step in proof.steps):
-        raise ValueError("a proof needs a step that is more than a spot check")
-    return Outcome(True, f"Every step of {name} checks.", proof)
+def proved(argument: Argument, candidate: Any) -> Outcome:
+    """Whether the kernel gives the theorem that the candidate asserts."""
+    proof = argument(candidate)
+    if proof.holds:
+        return Outcome(True, "The kernel checks every step of the proof.", proof)
+    return Outcome(False, f"The proof fails at this step. {proof.steps[-1].text}", proof)
 
 
 def all_of(*outcomes: Outcome) -> Outcome:

@@ -91,10 +91,23 @@ def _require_rigour(claim: Claim, settings: Settings, finding: Finding) -> None:
         finding.wrong[description] = claim.check(candidate, settings)
         if finding.wrong[description].agrees:
             raise _Undecided(f"The check accepts a wrong variant: {description}.")
-    if claim.evidence == Evidence.PROVED and not (finding.proof and finding.proof.holds):
-        raise _Undecided("It is labelled as proved, but the check gave no proof.")
+    if claim.evidence == Evidence.PROVED:
+        _require_theorem(claim, finding)
     if claim.implemented_by or claim.verdict == Verdict.DEFINITION:
         pkgutil.resolve_name(claim.implemented_by)
+
+
+def _require_theorem(claim: Claim, finding: Finding) -> None:
+    """Ask the kernel directly: a check could return any proof, or a proof of something else."""
+    if claim.proof is None:
+        raise _Undecided("It is labelled as proved, but has no proof.")
+    corrected = claim.correction if finding.corrected else None
+    proof = claim.proof(corrected.candidate if corrected else claim.printed)
+    if not proof.holds or proof != finding.proof:
+        raise _Undecided("The proof shown is not the kernel's proof of the claim's own candidate.")
+    for description, candidate in claim.wrong.items():
+        if claim.proof(candidate).holds:
+            raise _Undecided(f"The same argument proves a wrong variant: {description}.")
 
 
 def _shown(exhibit: Table | Plot) -> Table | Picture:

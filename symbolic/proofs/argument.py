@@ -58,7 +58,9 @@ def printed(theorem: Theorem) -> Proof:
     defined: set[Term] = set()
 
     def definitions(statement: Term) -> str:
-        new = [each for each in dict.fromkeys(typesetting.functions(statement)) if each not in defined]
+        new = [
+            each for each in dict.fromkeys(typesetting.functions(statement)) if each not in defined
+        ]
         defined.update(new)
         return " ".join(map(typesetting.definition, new))
 

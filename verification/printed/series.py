@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 from sympy import binomial, pi, sqrt
 
-from verification.comparing import Point
+from verification.comparing import Formula, Point
 
 EQ_31 = r"$$d^{(m)}(p) = \frac12 - \frac12 \sum_{n=0}^{(m-1)/2} a_n^m\,(1-2p)^{2n+1}.$$"
 EQ_32 = r"""$$a_n^m = \frac{1}{4^{m-1}} \binom{m}{2n+1}
@@ -29,9 +29,20 @@ def eq_32(m: Any, n: Any) -> sympy.Expr:
     return binomial(m, 2 * n + 1) * bracket(m, n) ** 2 / 4 ** (m - 1)
 
 
-def eq_31(m: int, p: Fraction, lowest_power: int = 1) -> sympy.Expr:
-    rho = sympy.Rational(1 - 2 * p)
-    return (1 - sum(eq_32(m, n) * rho ** (2 * n + lowest_power) for n in range(m // 2 + 1))) / 2
+class Series(NamedTuple):
+    """½ − ½ Σ coefficient(m, n) · base(p)^power(n), in parts, so that a proof can read it."""
+
+    coefficient: Formula
+    power: Formula
+    base: Formula
+
+    def __call__(self, m: int, p: Fraction) -> sympy.Expr:
+        rho = sympy.Rational(self.base(p))
+        terms = (self.coefficient(m, n) * rho ** self.power(n) for n in range(m // 2 + 1))
+        return (1 - sum(terms)) / 2
+
+
+eq_31 = Series(eq_32, lambda n: 2 * n + 1, lambda p: 1 - 2 * p)
 
 
 def unsquared(m: Any, n: Any) -> sympy.Expr:

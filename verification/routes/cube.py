@@ -1,5 +1,6 @@
 """A second route to the sensitivity: counting over every input, with no Fourier analysis."""
 
+import math
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -50,6 +51,15 @@ def noisy_change(m: int, p: Fraction) -> Fraction:
     """The probability that the label changes when each input flips with probability p."""
     terms = (count * p**flips * (1 - p) ** (m - flips) for flips, count in enumerate(_changes(m)))
     return sum(terms, Fraction(0)) / (1 << m)
+
+
+def finite_change(m: int, size: int, flips: int) -> Fraction:
+    """Eq. (1). Each pattern of flips among the teacher's m entries has a hypergeometric share."""
+    ways = (
+        math.perm(flips, inside) * math.perm(size - flips, m - inside) for inside in range(m + 1)
+    )
+    total = sum(count * way for count, way in zip(_changes(m), ways, strict=True))
+    return Fraction(total, math.perm(size, m) << m)
 
 
 @cache

@@ -48,5 +48,7 @@ def _without(unknown: Monomial, rows: Iterable[Row]) -> list[Row]:
         for b, b_strict in below:
             weight = -a[unknown] / b[unknown]
             total = {key: a.get(key, 0) + weight * b.get(key, 0) for key in a | b}
-            result.append(Row(frozendict({k: c for k, c in total.items() if c}), a_strict | b_strict))
+            result.append(
+                Row(frozendict({k: c for k, c in total.items() if c}), a_strict | b_strict)
+            )
     return result

@@ -104,7 +104,9 @@ class Inequalities:
         if _product(self._factored(value.top), self._factored(value.bottom)) <= set(allowed):
             return True
         bottoms = [fact.bottom for fact, _ in self.facts]
-        scale = self._positive_multiple(reduce(lambda a, b: a * b / a.gcd(b), bottoms, value.bottom))
+        scale = self._positive_multiple(
+            reduce(lambda a, b: a * b / a.gcd(b), bottoms, value.bottom)
+        )
         rows = [self._row(f.top * scale / f.bottom, strict) for f, strict in self.facts]
         signs = self._signs(value.top * scale / value.bottom, frozenset(rows + self._rows))
         return signs <= set(allowed)

@@ -48,8 +48,11 @@ def closed_form(goal: Term, candidate: Formula) -> Theorem:
         "The closed form obeys the same recurrence, and they agree at $n = 0$.",
         n,
         every([n >= 0, k >= 0], equals(_s(n + 1, n, k), value(n, k))),
-        step=[hypothesis(), hypothesis({k: k + 1}), at(pascal, {j: n}), unfold(_s(n + 1, n, k + 1))],
+        step=[
+            hypothesis(),
+            hypothesis({k: k + 1}),
+            at(pascal, {j: n}),
+            unfold(_s(n + 1, n, k + 1)),
+        ],
     )
-    return show(
-        "Put $k = M - n$. The factor $i$ may be any number.", goal, at(closed, {k: M - n})
-    )
+    return show("Put $k = M - n$. The factor $i$ may be any number.", goal, at(closed, {k: M - n}))

@@ -41,7 +41,9 @@ def coefficient_sum(formula: Formula) -> Term:
 
 
 @proves(
-    lambda formula, total: every([M >= 0], equals(coefficient_sum(formula)(M + 1, m), number(total)))
+    lambda formula, total: every(
+        [M >= 0], equals(coefficient_sum(formula)(M + 1, m), number(total))
+    )
 )
 def normalisation(goal: Term, formula: Formula, total: Rational) -> Theorem:
     """Eq. (33)."""

@@ -139,7 +139,7 @@ def _monotone(
     note: str, term: Callable[[Term], Term], start: Term, domain: Sequence[Term], rises: Hint
 ) -> Theorem:
     """term(start) ≤ term(M) for every later M, given that each step does not lower it."""
-    goal = every([*domain, M >= start], term(start) <= term(M))
+    goal = every([*domain, start <= M], term(start) <= term(M))
     return induct(note, M, goal, step=[hypothesis(), rises])
 
 
@@ -200,7 +200,9 @@ def _gap(formula: Formula) -> Theorem:
             induct(
                 "Powers of 1 change nothing.",
                 n,
-                every([M >= 0, n >= 0, n <= M + 1], equals(S(n, m, 1), coefficient_sum(formula)(n, m))),
+                every(
+                    [M >= 0, n >= 0, n <= M + 1], equals(S(n, m, 1), coefficient_sum(formula)(n, m))
+                ),
                 step=[hypothesis()],
             ),
             {n: M + 1},
@@ -223,7 +225,9 @@ def _gap(formula: Formula) -> Theorem:
 
 def _above_their_limits(formula: Formula) -> Theorem:
     a = series(formula).a
-    converges = cite("By `weights-limit`.", _converges(every([n >= 0], tends(a(m, n), M, _weight(n)))))
+    converges = cite(
+        "By `weights-limit`.", _converges(every([n >= 0], tends(a(m, n), M, _weight(n))))
+    )
     falls = cite("By `coefficient-decrease`.", decrease.theorem(formula))
     falling = induct(
         "So later coefficients are smaller.",
@@ -262,6 +266,8 @@ def _tail(powers: Theorem) -> Theorem:
     return show(
         "In the limit that bounds its whole tail.",
         every([M >= 0, *_BETWEEN], -(_s * u(M)) <= rest, rest <= u(M)),
-        in_the_limit(lambda A: A - start + _s * u(M), [arcsine], M + 1, partial, _s * u(J - 1) >= 0),
+        in_the_limit(
+            lambda A: A - start + _s * u(M), [arcsine], M + 1, partial, _s * u(J - 1) >= 0
+        ),
         in_the_limit(lambda A: u(M) - A + start, [arcsine], M + 1, partial, u(J - 1) > 0),
     )

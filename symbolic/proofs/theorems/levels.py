@@ -117,7 +117,8 @@ def _offsets_vanish_iff(ratio: Formula) -> Term:
 @proves(_offsets_vanish_iff)
 def vanishing_offsets(goal: Term, ratio: Formula) -> Theorem:
     sufficient = show(
-        "Sufficiency. Each level of the teacher is an odd multiple of the student's lowest.", goal[2]
+        "Sufficiency. Each level of the teacher is an odd multiple of the student's lowest.",
+        goal[2],
     )
     return both("So it holds in both directions.", _necessary(ratio), sufficient)
 

@@ -26,7 +26,17 @@ from symbolic.proofs.language import (
     unknown,
     wholes,
 )
-from symbolic.proofs.tactics import Hint, at, cases, hypothesis, induct, limit, reciprocal, show, unfold
+from symbolic.proofs.tactics import (
+    Hint,
+    at,
+    cases,
+    hypothesis,
+    induct,
+    limit,
+    reciprocal,
+    show,
+    unfold,
+)
 from symbolic.proofs.theorems.notation import M, ell, i, j, k, m, n, p, rho, series, u, x, y
 
 _N, _z = wholes("N z")
@@ -137,9 +147,7 @@ def _expansion() -> Theorem:
         r"With its last term, the whole expansion mixes a kept entry and a flipped one.",
         every(
             [ell >= 0],
-            equals(
-                _F(ell + 2, ell + 1, x, y, rho), (1 + rho) / 2 * kept + (1 - rho) / 2 * flipped
-            ),
+            equals(_F(ell + 2, ell + 1, x, y, rho), (1 + rho) / 2 * kept + (1 - rho) / 2 * flipped),
         ),
         at(pascal, {j: ell}),
         unfold(_F(ell + 2, ell + 1, x, y, rho)),

@@ -48,9 +48,11 @@ class Series(NamedTuple):
 def series(
     coefficient: Formula,
     power: Formula = lambda n: 2 * n + 1,
-    correlation: Formula = lambda p: 1 - 2 * p,
+    base: Formula = lambda p: 1 - 2 * p,
 ) -> Series:
     a = define("a_{<1>}^{<0>}", [dilution, n], read(coefficient, dilution, n))
-    S = partial_sums("S_{<0>}^{<1>}(<2>)", [n, dilution, rho], a(dilution, n) * rho ** read(power, n))
-    whole_sum = S((dilution + 1) / 2, dilution, read(correlation, p))
+    S = partial_sums(
+        "S_{<0>}^{<1>}(<2>)", [n, dilution, rho], a(dilution, n) * rho ** read(power, n)
+    )
+    whole_sum = S((dilution + 1) / 2, dilution, read(base, p))
     return Series(a, S, define("d^{(<0>)}(<1>)", [dilution, p], (1 - whole_sum) / 2))

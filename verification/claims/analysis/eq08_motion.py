@@ -7,11 +7,9 @@ import numpy as np
 import sympy
 
 import numeric
-import symbolic
-from symbolic.proofs.steps import Steps, identity, proof
+from symbolic import proofs
 from verification.claim import Evidence, Outcome, Settings, claim
 from verification.comparing import Formula, all_of, classified, close, grid, proved
-from verification.printed.one_step import PHI, B, F, Q, R, overlap_rate
 from verification.routes.quadrature import mean_of_upsilons
 from verification.routes.sampling import ON_THE_MEAN, SAMPLING, matches_steps, mean_step
 from verification.routes.survey import final_overlap
@@ -23,18 +21,6 @@ TEACHER_AT_REST, STUDENT_AT_REST = (text.replace("R", r"R^\star") for text in (T
 OVER_TEACHER = r"\right\rangle_{\phi|m_B}"
 
 
-@proof(r"The examples come from the teacher, so $\langle|b|\rangle_{b|\phi}$ in (3) is its own.")
-def _substituted(integrand: Formula) -> Steps:
-    student, teacher = sympy.symbols("Upsilon_m Upsilon_B", real=True)
-    yield identity(
-        r"Put $F = \sqrt Q\,\Upsilon_m/R$ and $\langle|b|\rangle_{b|\phi} = \Upsilon_B + R\phi$ "
-        "into the quantity that (3) averages:",
-        overlap_rate(F),
-        integrand(student, teacher),
-        {F: sympy.sqrt(Q) * student / R, B: teacher + R * PHI},
-    )
-
-
 @claim(
     id="mismatched-motion",
     title="The motion of a mismatched student",
@@ -43,16 +29,17 @@ $m_B$, moves by
 $$\frac{{dR}}{{d\alpha}} = \left\langle\frac1R\,{STUDENT}\,{TEACHER}
 - \frac{{1}}{{2R}}\,{STUDENT}^2{OVER_TEACHER}.$$""",
     evidence=Evidence.PROVED,
+    proof=proofs.mismatched_motion,
     assumptions="$R > 0$.",
-    scope="By substitution in (3).",
+    scope=r"By substitution in (3): the quantities that are averaged agree at every $\phi$.",
     rests_on=("eq-3", "eq-7"),
-    printed=lambda student, teacher: student * teacher / R - student**2 / (2 * R),
+    printed=lambda student, teacher, r: student * teacher / r - student**2 / (2 * r),
     wrong={
-        "the teacher's Υ squared": lambda student, teacher: (student - teacher / 2) * teacher / R
+        "the teacher's Υ squared": lambda student, teacher, r: (student - teacher / 2) * teacher / r
     },
 )
 def mismatched_motion(integrand: Formula, settings: Settings) -> Outcome:
-    return proved(_substituted(integrand))
+    return proved(proofs.mismatched_motion, integrand)
 
 
 def _drift(teacher: int, student: int, overlap: float, twice: int = 2, swap: bool = False) -> Any:
@@ -105,7 +92,8 @@ def _integral(teacher: int, m1: int, m2: int, overlap: str) -> float:
 $$\frac{dR^2}{d\alpha} = \left\langle \Upsilon^2(\phi|R,m_B) \right\rangle -
 \left\langle \left[\Upsilon(\phi|R,m_B) - \Upsilon(\phi|R,m)\right]^2 \right\rangle.$$""",
     evidence=Evidence.PROVED,
-    scope=r"""Equal to (8) for all $m$, $m_B$ and $R$. Also assembled from
+    proof=proofs.completed_square,
+    scope=r"""What it averages equals what (8) does, at every $\phi$. Also assembled from
 `numeric.integral` and compared with `numeric.drift` at eight points, to $10^{-14}$.""",
     rests_on=("eq-8",),
     implemented_by="numeric.drift",
@@ -130,7 +118,7 @@ def completed_square(integrand: Formula, settings: Settings) -> Outcome:
 
     points = grid(teacher=(1, 3), student=(5, 9), overlap=("0.5", "0.95"))
     return all_of(
-        proved(symbolic.proofs.completed_square(integrand)),
+        proved(proofs.completed_square, integrand),
         close(assembled, partial(numeric.drift, digits=17), points, absolute=1e-14),
     )
 

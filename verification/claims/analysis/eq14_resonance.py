@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import partial
 
 import symbolic
+from symbolic import proofs
 from verification.claim import Caveat, Correction, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, classified, equal, grid, proved
 from verification.figures import figure_2
@@ -79,6 +80,7 @@ def _the_printed_condition_excludes_a_resonance(settings: Settings) -> Outcome:
     statement=r"""$R = 1$ solves (10) exactly when, for some whole number $q \ge 0$,
 $$\sqrt{\frac{m}{m_B}} = 2q + 1.$$ Otherwise a solution of (10) has $R < 1$.""",
     evidence=Evidence.PROVED,
+    proof=proofs.resonance,
     assumptions="That $R = 1$ is a fixed point does not show that learning reaches it.",
     scope=rf"""Both directions, for all odd $m$ and $m_B$. Also against the sign of
 the drift (8), by quadrature at $R = 1 - 10^{{-9}}$, for {DILUTIONS_SCOPE}.""",
@@ -96,13 +98,14 @@ level $\ell$, where $$2\ell + 1 = (2q+1)(2k+1) \le m.$$""",
     harmless=True,
     printed=lambda q: 2 * q + 1,
     wrong={
-        "any whole ratio": lambda q: q + 1,
+        "only the matched student": lambda q: 1,
         "only the ratios 1, 5, 9, …": lambda q: 4 * q + 1,
     },
 )
 def resonance(ratio: Formula, settings: Settings) -> Outcome:
     return all_of(
-        proved(symbolic.proofs.resonance(ratio)),
+        proved(proofs.resonance, ratio),
+        equal(partial(is_among, ratio), symbolic.is_resonant, grid(**DILUTIONS), by="our function"),
         classified(
             partial(is_among, ratio),
             quadrature.rises_to_one,

@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 
 import numeric
 import symbolic
-from symbolic.proofs.steps import Steps, identity, proof
+from symbolic import proofs
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.claims.analysis.eq11_perfect_overlap import AS_A_LIMIT, EVERYWHERE, is_the_limit
 from verification.comparing import Formula, close, equal, grid, proved
@@ -21,14 +21,6 @@ from verification.routes import survey
 from verification.routes.survey import RANGE, TRUSTED, is_trusted
 
 
-@proof()
-def _separation(distance: Formula) -> Steps:
-    k = sympy.Symbol("k", integer=True, nonnegative=True)
-    m, overlap = sympy.symbols("m R", positive=True)
-    lower, upper = (overlap * (2 * j + 1) / sympy.sqrt(m) for j in (k, k + 1))
-    yield identity("Neighbouring means in (4) differ by", upper - lower, distance(m, overlap))
-
-
 @claim(
     id="eq-15",
     title="The distance between neighbouring Gaussians",
@@ -36,13 +28,14 @@ def _separation(distance: Formula) -> Steps:
 $$R^\star|\mu_k-\mu_{k+1}| = \frac{2R^\star}{\sqrt m}.$$
 The rest of (15), that this is $\gg 2\sqrt{1-R^{\star2}}$, is an assumption of the paper.""",
     evidence=Evidence.PROVED,
+    proof=proofs.separation,
     scope="The equality, as an identity. The assumption is seldom met, as `eq-16` shows.",
     rests_on=("eq-4",),
     printed=lambda m, overlap: 2 * overlap / sympy.sqrt(m),
     wrong={"no factor 2": lambda m, overlap: overlap / sympy.sqrt(m)},
 )
 def separation(distance: Formula, settings: Settings) -> Outcome:
-    return proved(_separation(distance))
+    return proved(proofs.separation, distance)
 
 
 def _mostly_fails(settings: Settings) -> Outcome:

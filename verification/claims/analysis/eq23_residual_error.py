@@ -10,7 +10,7 @@ import sympy
 
 import numeric
 import symbolic
-from symbolic import estimated_overlap
+from symbolic import estimated_overlap, proofs
 from symbolic.inputs.arguments import exact
 from verification.claim import Caveat, Correction, Evidence, Outcome, Settings, Verdict, claim
 from verification.claims.analysis.eq14_resonance import DILUTIONS, DILUTIONS_SCOPE, is_among
@@ -198,6 +198,7 @@ def certified(overlap: Formula, settings: Settings) -> Outcome:
     statement=r"""In agreement with (14), $\delta^\star_{m,k} = 0$ if and only if
 $$m = (2q+1)^2 m_B, \qquad q \in \mathbb N.$$""",
     evidence=Evidence.PROVED,
+    proof=proofs.vanishing_offsets,
     assumptions=r"""$\mathbb N$ starts at 1, as it does after (14), where the paper writes
 $\mathbb N \cup \{0\}$. The offsets are to vanish for every $k$; one alone can vanish off a
 resonance, as at $m_B = 9$, $m = 1$, $k = 1$.""",
@@ -225,5 +226,5 @@ def offsets_vanish(ratio: Formula, settings: Settings) -> Outcome:
             no="some offset is not zero",
             by="exact arithmetic",
         ),
-        proved(symbolic.proofs.vanishing_offsets(ratio)),
+        proved(proofs.vanishing_offsets, ratio),
     )

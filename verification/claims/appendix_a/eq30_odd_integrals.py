@@ -6,7 +6,7 @@ from typing import Any
 
 from sympy import Expr, I, Rational
 
-import symbolic
+from symbolic import proofs
 from verification.claim import Evidence, Outcome, Settings, Verdict, claim
 from verification.claims.appendix_a.families import C_DEFINITION, MEASURE, ODD, odd_integrand
 from verification.comparing import Formula, all_of, proved
@@ -111,6 +111,7 @@ def _closed_form(m: Any, n: Any) -> Expr:
     statement=r"""The alternating sum has a closed form, which the paper gives without a derivation:
 $$c_n^m = -\frac{i}{2^m} \binom{2n}{n} \binom{m-1-2n}{(m-1)/2-n} \binom{(m-1)/2}{n}^{-1}.$$""",
     evidence=Evidence.PROVED,
+    proof=proofs.closed_form,
     scope="""That it equals the line before is proved for every odd $m$ and every $n$. It is also
 compared with the count over the cube, as that line is.""",
     rests_on=("eq-30-line-5",),
@@ -121,4 +122,4 @@ compared with the count over the cube, as that line is.""",
     },
 )
 def closed_form(formula: Formula, settings: Settings) -> Outcome:
-    return all_of(proved(symbolic.proofs.closed_form(formula)), ODD.has_value(formula, settings))
+    return all_of(proved(proofs.closed_form, formula), ODD.has_value(formula, settings))

@@ -2,13 +2,13 @@
 
 import math
 from fractions import Fraction
-from functools import partial
 
 import sympy
 
 import symbolic
+from symbolic import proofs
 from verification.claim import Evidence, Outcome, Settings, claim
-from verification.comparing import Formula, equal_to_each, grid, proved
+from verification.comparing import Formula, all_of, equal_to_each, grid, proved
 from verification.printed import series
 from verification.printed.series import EQ_31, EQ_32, SHARES, eq_31, eq_32
 from verification.routes import cube
@@ -18,34 +18,42 @@ from verification.routes import cube
     id="eq-31",
     title="The sensitivity polynomial",
     statement=f"For every odd $m$, {EQ_31}",
-    evidence=Evidence.EXACT,
-    scope=f"""Against a count over all pairs of inputs with independent flips, then against
-`symbolic.sensitivity` and `symbolic.sensitivity_coefficients`. For {cube.DILUTIONS}, at more
-values of $p$ than the degree, so for all $p$.""",
+    evidence=Evidence.PROVED,
+    proof=proofs.sensitivity_series,
+    scope=rf"""From (1), for every odd $m$ and whenever $P/N \to p$. Also against a count over all
+pairs of inputs with independent flips, and against `symbolic.sensitivity` and its polynomial, for
+{cube.DILUTIONS}.""",
     rests_on=("app-a-squares", "eq-28-line-3", "eq-29-line-5", "eq-30-line-6"),
     implemented_by="symbolic.sensitivity",
     printed=eq_31,
     wrong={
-        "powers 2n": partial(eq_31, lowest_power=0),
-        "1 − p for 1 − 2p": lambda m, p: eq_31(m, p / 2),
+        "powers 2n": eq_31._replace(power=lambda n: 2 * n),
+        "1 − p for 1 − 2p": eq_31._replace(base=lambda p: 1 - p),
     },
 )
 def polynomial(formula: Formula, settings: Settings) -> Outcome:
     def from_powers(m: int, p: Fraction) -> object:
         return sum(c * p**j for j, c in enumerate(symbolic.sensitivity_coefficients(m)))
 
+    def from_polynomial(m: int, p: Fraction) -> object:
+        return symbolic.sensitivity_polynomial(m).eval(sympy.Rational(p))
+
     points = grid(m=cube.dilutions(settings), p=SHARES)
-    routes = (cube.noisy_change, symbolic.sensitivity, from_powers)
-    return equal_to_each(formula, routes, points)
+    routes = (cube.noisy_change, symbolic.sensitivity, from_powers, from_polynomial)
+    return all_of(
+        equal_to_each(formula, routes, points), proved(proofs.sensitivity_series, formula)
+    )
 
 
 @claim(
     id="eq-32",
     title="The coefficients",
     statement=f"In (31), {EQ_32}",
-    evidence=Evidence.EXACT,
-    scope=f"""Against the Fourier weight of majority at degree $2n+1$, counted from its truth table,
-and against `symbolic.coefficient`. For {cube.DILUTIONS}, and every $n$.""",
+    evidence=Evidence.PROVED,
+    proof=proofs.sensitivity_series,
+    scope=f"""From (1), together with (31), for every odd $m$. Also against the Fourier weight of
+majority at degree $2n+1$, counted from its truth table, and against `symbolic.coefficient`, for
+{cube.DILUTIONS}.""",
     rests_on=("app-a-squares", "eq-30-line-6"),
     implemented_by="symbolic.coefficient",
     printed=eq_32,
@@ -56,7 +64,10 @@ def coefficient(formula: Formula, settings: Settings) -> Outcome:
         return math.comb(m, 2 * n + 1) * (2 * cube.moment(m, 2 * n + 1)) ** 2
 
     points = series.indices(cube.dilutions(settings))
-    return equal_to_each(formula, (fourier_weight, symbolic.coefficient), points)
+    return all_of(
+        equal_to_each(formula, (fourier_weight, symbolic.coefficient), points),
+        proved(proofs.sensitivity_series, formula),
+    )
 
 
 @claim(
@@ -65,6 +76,7 @@ def coefficient(formula: Formula, settings: Settings) -> Outcome:
     statement=r"""$d^{(m)}(p)$ is concave on $0 \le p \le 1/2$, as a sum of one affine term and
 concave ones.""",
     evidence=Evidence.PROVED,
+    proof=proofs.concavity,
     scope="Every odd $m$.",
     rests_on=("eq-31", "positivity"),
     printed=(eq_32, Fraction(1, 2)),
@@ -74,8 +86,7 @@ concave ones.""",
     },
 )
 def concavity(candidate: tuple[Formula, Fraction], settings: Settings) -> Outcome:
-    formula, end = candidate
-    return proved(symbolic.proofs.concavity(formula, sympy.Rational(end)))
+    return proved(proofs.concavity, candidate)
 
 
 @claim(
@@ -101,13 +112,14 @@ def at_zero(value: Fraction, settings: Settings) -> Outcome:
     title="The coefficients are positive",
     statement=r"$$a_n^m > 0.$$",
     evidence=Evidence.PROVED,
+    proof=proofs.positivity,
     scope=r"Every odd $m$, and $0 \le n \le (m-1)/2$.",
     rests_on=("eq-32",),
     printed=eq_32,
     wrong={"coefficients of alternating sign": series.alternating},
 )
 def positivity(formula: Formula, settings: Settings) -> Outcome:
-    return proved(symbolic.proofs.positivity(formula))
+    return proved(proofs.positivity, formula)
 
 
 @claim(
@@ -116,6 +128,7 @@ def positivity(formula: Formula, settings: Settings) -> Outcome:
     statement=r"""For every odd $m$, $$\sum_{s=0}^{(m-1)/2} a_s^m = 1.$$ The paper reads this off
 (31) at $p = 0$. The proof here starts from (32) alone.""",
     evidence=Evidence.PROVED,
+    proof=proofs.normalisation,
     scope="Every odd $m$.",
     rests_on=("eq-32",),
     printed=(eq_32, 1),
@@ -125,5 +138,4 @@ def positivity(formula: Formula, settings: Settings) -> Outcome:
     },
 )
 def normalisation(candidate: tuple[Formula, Fraction], settings: Settings) -> Outcome:
-    formula, total = candidate
-    return proved(symbolic.proofs.normalisation(formula, sympy.Rational(total)))
+    return proved(proofs.normalisation, candidate)

@@ -11,6 +11,7 @@ from sympy import acos, asin, binomial, pi, sqrt
 
 import numeric
 import symbolic
+from symbolic import proofs
 from symbolic.inputs import arguments
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, classified, close, equal_to_each, grid, proved
@@ -70,13 +71,14 @@ def power_order(relation: Formula, settings: Settings) -> Outcome:
     statement=r"""The paper's next inequality uses, without saying so, that
 $$a_n^{m+2} < a_n^m.$$""",
     evidence=Evidence.PROVED,
+    proof=proofs.decrease,
     scope=r"Every odd $m$, and $0 \le n \le (m-1)/2$.",
     rests_on=("eq-32",),
     printed=eq_32,
     wrong={"coefficients scaled by m": lambda m, n: m * eq_32(m, n)},
 )
 def decrease(formula: Formula, settings: Settings) -> Outcome:
-    return proved(symbolic.proofs.decrease(formula))
+    return proved(proofs.decrease, formula)
 
 
 def _odd_series(coefficients: Sequence[Any], p: Fraction) -> Any:
@@ -160,6 +162,7 @@ $$\sum_{s=0}^{(m+1)/2} a_s^{m+2}\,(1-2p)^{2s+1} < \sum_{s=0}^{(m-1)/2} a_s^m\,(1
     ),
     statement=r"For $0 < p < 1/2$, $$d^{(m)}(p) < d^{(m+2)}(p).$$",
     evidence=Evidence.PROVED,
+    proof=proofs.ordering,
     scope="Every odd $m$.",
     rests_on=("eq-31", "eq-32"),
     cause="ordering-step",
@@ -180,8 +183,7 @@ $$d^{(m+2)} - d^{(m)} = \frac{1-\rho^2}{2(m+1)^2} \sum_{n=0}^{(m-1)/2}
     },
 )
 def ordering(candidate: tuple[Formula, Fraction], settings: Settings) -> Outcome:
-    formula, end = candidate
-    return proved(symbolic.proofs.ordering(formula, sympy.Rational(end)))
+    return proved(proofs.ordering, candidate)
 
 
 def _limiting_weight(n: Any) -> sympy.Expr:
@@ -195,6 +197,7 @@ def _limiting_weight(n: Any) -> sympy.Expr:
 $$\lim_{m \to \infty} a_n^m = \frac{2}{\pi (2n+1)\,4^n} \binom{2n}{n}.$$ This is the known limit
 of the Fourier weights of majority; the paper does not write it out.""",
     evidence=Evidence.PROVED,
+    proof=proofs.weights_limit.given(eq_32),
     scope="Every $n$.",
     rests_on=("eq-32",),
     printed=_limiting_weight,
@@ -204,7 +207,7 @@ of the Fourier weights of majority; the paper does not write it out.""",
     },
 )
 def weights_limit(limit: Formula, settings: Settings) -> Outcome:
-    return proved(symbolic.proofs.weights_limit(eq_32, limit))
+    return proved(proofs.weights_limit.given(eq_32), limit)
 
 
 def _arccosine(p: Any) -> sympy.Expr:
@@ -218,9 +221,9 @@ def _arccosine(p: Any) -> sympy.Expr:
 this as known. The proof here adds a rate: for $0 < p < 1/2$,
 $$0 < \frac{1}{\pi} \arccos(1-2p) - d^{(m)}(p) < \frac{2}{\pi^{3/2} \sqrt{2m-1}}.$$""",
     evidence=Evidence.PROVED,
-    scope=r"""Every odd $m$. At $p = 0$ and $p = 1/2$ the two sides are equal, and $p \to 1-p$ turns
-each into 1 minus itself, so the limit holds on all of $0 \le p \le 1$. `numeric.sensitivity_limit`
-is compared with it to $10^{-25}$.""",
+    proof=proofs.arccos_limit.given(eq_32),
+    scope=r"""The limit for all $0 \le p \le 1$, and the rate for every odd $m$.
+`numeric.sensitivity_limit` is compared with it to $10^{-25}$.""",
     rests_on=("eq-31", "eq-33", "ordering", "weights-limit"),
     implemented_by="numeric.sensitivity_limit",
     exhibits=approach_to_the_limit,
@@ -231,9 +234,9 @@ is compared with it to $10^{-25}$.""",
     },
 )
 def arccos_limit(candidate: tuple[Formula, Formula], settings: Settings) -> Outcome:
-    limit, rate = candidate
+    limit, _ = candidate
     return all_of(
-        proved(symbolic.proofs.arccos_limit(eq_32, limit, rate)),
+        proved(proofs.arccos_limit.given(eq_32), candidate),
         close(
             lambda p: arguments.exact("limit", limit(sympy.Rational(p)).n(30)),
             lambda p: arguments.exact("limit", numeric.sensitivity_limit(p)),

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 import symbolic
-from symbolic.proofs.steps import Steps, odd, proof, spot_check
+from symbolic import proofs
 from verification.claim import Correction, ErrorSize, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, classified, close, equal, grid, proved
 from verification.printed import sawtooth
@@ -98,27 +98,13 @@ def scaled_centre(formula: Formula, settings: Settings) -> Outcome:
     )
 
 
-@proof("Unless it is a tie, a number lies less than 1/2 from the nearest integer.")
-def _never_a_tie(dilution: Formula) -> Steps:
-    j, k, m, n, teacher = sympy.symbols("j k m n m_B", integer=True, nonnegative=True)
-    yield odd(
-        r"A tie means that $(2k+1)\sqrt{m/m_B} = 2n$ for a whole $n$. But",
-        m * (2 * k + 1) ** 2 - 4 * n**2 * teacher,
-        {m: dilution(j)},
-        so="So this difference is never zero.",
-    )
-    yield spot_check(
-        r"$\sqrt m\,|\delta^\star| < 1$ for $m, m_B \le 7$.",
-        (abs(_scaled_offset(**level)) < 1 for level in _levels(7)),
-    )
-
-
 @claim(
     id="app-c-no-ties",
     title="The rounding in (43) is never a tie",
     statement=r"""Because $m_j$ is odd, the argument in (43) is never a half-integer, and so
 $\sqrt{m_j}\,\delta^\star_{m_j,k}$ lies strictly between $-1$ and 1.""",
     evidence=Evidence.PROVED,
+    proof=proofs.no_ties,
     assumptions=r"$\delta^\star$ is as printed, without the cap of `eq-43`.",
     scope="By parity, for all dilutions.",
     rests_on=("eq-44",),
@@ -126,7 +112,7 @@ $\sqrt{m_j}\,\delta^\star_{m_j,k}$ lies strictly between $-1$ and 1.""",
     wrong={"the same for even m": lambda j: 2 * j + 2},
 )
 def no_ties(dilution: Formula, settings: Settings) -> Outcome:
-    return proved(_never_a_tie(dilution))
+    return proved(proofs.no_ties, dilution)
 
 
 def _both_nonzero(n1: int, n2: int) -> bool:

@@ -9,10 +9,12 @@ import numpy as np
 
 import numeric
 import symbolic
+from symbolic import proofs
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, close, equal, grid, proved
 from verification.exhibits import Table
 from verification.printed.mixture import mp
+from verification.printed.series import eq_32
 from verification.routes.experiments import FIGURE_3_STUDENTS, SAFE_MARGIN, experiment
 from verification.routes.quadrature import limit_rule_drift
 from verification.routes.survey import estimate, ode_error, root
@@ -148,6 +150,7 @@ def inf_zero_residual(residual: Callable[[int], float], _: Settings) -> Outcome:
 paper states this without a formula. From $\mathbf J = 0$ the curve is
 $$R^2 = \frac{c\,\alpha}{1 + c\,\alpha}, \qquad c = a_0^{m_B}.$$""",
     evidence=Evidence.PROVED,
+    proof=proofs.hebb_curve.given(eq_32),
     assumptions=r"$N \to \infty$, so that (3) holds.",
     scope=r"""Every odd $m_B$, and $R \to 1$ from any start. Also against `numeric.curve`
 for $m_B \le 51$ and $\alpha \le 10^6$, to a relative $10^{-8}$ in the error.""",
@@ -165,7 +168,7 @@ def hebb(squared_overlap: Formula, settings: Settings) -> Outcome:
         return math.asin(math.sqrt(1 - squared)) / math.pi
 
     return all_of(
-        proved(symbolic.proofs.hebb_curve(squared_overlap)),
+        proved(proofs.hebb_curve.given(eq_32), squared_overlap),
         close(
             error,
             lambda teacher, alpha: numeric.curve(teacher, "hebb", [alpha]).error[0],

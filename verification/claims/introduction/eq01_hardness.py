@@ -11,6 +11,7 @@ import numpy as np
 import sympy
 
 import symbolic
+from symbolic import proofs
 from verification.claim import Evidence, Outcome, Preset, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, close, equal, equal_to_each, grid, proved
 from verification.exhibits import Table
@@ -122,23 +123,26 @@ def _finite_size_table(settings: Settings) -> Iterator[Table]:
     title="The sensitivity of a diluted teacher",
     statement=rf"""As $N \to \infty$ with $p = P/N$ fixed, (1) for a diluted teacher tends to the
 series that Appendix A derives as (31): {EQ_31}""",
-    scope=r"""Against `symbolic.finite_sensitivity` at $N = 12 \cdot 10^{12}$, for $m \le 51$ and
-$p = 0, 1/12, \dots, 1$. The tolerance is $m(m-1)/(2N)$ at $m = 51$, which bounds the difference
-between drawing $m$ indices with and without replacement.""",
+    evidence=Evidence.PROVED,
+    proof=proofs.sensitivity_series,
+    scope=rf"""For every odd $m$, whenever $P/N \to p$. Also against (1) counted over the teacher's
+entries at $N = 12 \cdot 10^{{12}}$, for {cube.DILUTIONS} and $p = 0, 1/12, \dots, 1$. The tolerance
+$m(m-1)/(2N)$ bounds the difference between drawing $m$ indices with and without replacement.""",
     rests_on=("eq-1", "eq-31"),
     implemented_by="symbolic.sensitivity",
     exhibits=_finite_size_table,
     printed=eq_31,
-    wrong={"even powers of 1 − 2p": partial(eq_31, lowest_power=2)},
+    wrong={"even powers of 1 − 2p": eq_31._replace(power=lambda n: 2 * n + 2)},
 )
 def sensitivity_formula(formula: Formula, settings: Settings) -> Outcome:
-    size = 12 * 10**12
-    return close(
+    size, dilutions = 12 * 10**12, cube.dilutions(settings)
+    counted = close(
         lambda m, p: Fraction(formula(m, p)),
-        lambda m, p: symbolic.finite_sensitivity(m, size, p * size),
-        grid(m=(1, 3, 5, 9, 51), p=series.SHARES),
-        absolute=math.comb(51, 2) / size,
+        lambda m, p: cube.finite_change(m, size, int(p * size)),
+        grid(m=dilutions, p=series.SHARES),
+        absolute=math.comb(dilutions[-1], 2) / size,
     )
+    return all_of(counted, proved(proofs.sensitivity_series, formula))
 
 
 LARGEST_DILUTION = Preset(51, 301)
@@ -148,9 +152,11 @@ LARGEST_DILUTION = Preset(51, 301)
     id="coefficient-formula",
     title="The coefficients of the sensitivity",
     statement=f"The coefficients of that series are those of (32): {EQ_32}",
-    evidence=Evidence.EXACT,
-    scope=rf"""Against `symbolic.coefficient` and `symbolic.coefficients`, which use a product form
-and a recurrence, for every $n$ and odd $m$ up to {LARGEST_DILUTION}.""",
+    evidence=Evidence.PROVED,
+    proof=proofs.sensitivity_series,
+    scope=rf"""From (1), for every odd $m$. Also against `symbolic.coefficient` and
+`symbolic.coefficients`, which use a product form and a recurrence, for every $n$ and odd $m$ up to
+{LARGEST_DILUTION}.""",
     rests_on=("eq-32",),
     implemented_by="symbolic.coefficient",
     printed=eq_32,
@@ -159,7 +165,8 @@ and a recurrence, for every $n$ and odd $m$ up to {LARGEST_DILUTION}.""",
 def coefficient_formula(formula: Formula, settings: Settings) -> Outcome:
     listed = cache(symbolic.coefficients)
     points = series.indices(range(1, LARGEST_DILUTION[settings] + 1, 2))
-    return equal_to_each(formula, (symbolic.coefficient, lambda m, n: listed(m)[n]), points)
+    ours = equal_to_each(formula, (symbolic.coefficient, lambda m, n: listed(m)[n]), points)
+    return all_of(ours, proved(proofs.sensitivity_series, formula))
 
 
 @claim(
@@ -169,15 +176,13 @@ def coefficient_formula(formula: Formula, settings: Settings) -> Outcome:
 $0 < p < 1/2$. So sensitivity ranks the diluted teachers as $m$ does: the larger $m$, the harder
 the teacher.""",
     evidence=Evidence.PROVED,
+    proof=proofs.concave_and_ordered.given(eq_32),
     assumptions=r"""Both statements are read on $0 < p < 1/2$. Beyond $p = 1/2$ the functions are
 convex, and their order is reversed.""",
-    scope="Every odd $m$. The proof shown is that of the order; concavity has its own claim.",
+    scope="Every odd $m$.",
     rests_on=("concavity", "ordering"),
     printed=Fraction(1, 2),
     wrong={"the same for all p below 1": Fraction(1)},
 )
 def hardness_order(end: Fraction, settings: Settings) -> Outcome:
-    return all_of(
-        proved(symbolic.proofs.ordering(eq_32, sympy.Rational(end)), of="the order"),
-        proved(symbolic.proofs.concavity(eq_32, sympy.Rational(end)), of="concavity"),
-    )
+    return proved(proofs.concave_and_ordered.given(eq_32), end)

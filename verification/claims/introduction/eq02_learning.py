@@ -11,12 +11,11 @@ from scipy.special import ndtr
 
 import numeric
 from numeric.floats import Floats
-from symbolic.proofs.steps import Steps, identity, named, positive, proof
+from symbolic import proofs
 from verification.claim import Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, close, grid, proved
 from verification.exhibits import Table
-from verification.printed import mixture, one_step
-from verification.printed.one_step import PHI, B, F, Q, R, overlap_rate
+from verification.printed import mixture
 from verification.routes import cube, quadrature
 from verification.routes.networks import SMALL_NETWORKS, Network, diluted_teacher
 from verification.routes.sampling import (
@@ -108,22 +107,9 @@ def order_parameters(parameters: Formula, settings: Settings) -> Outcome:
     return close(ratio, lambda **_: 1, points, absolute=1e-12)
 
 
-@proof(
-    r"Self-averaging: as $N \to \infty$, $R(\alpha)$ follows the mean of its steps.",
-    r"The step is linear in $|b|$, so given $\phi$ only the mean of $|b|$ counts.",
-)
-def first_order(rate: Any) -> Steps:
-    """One step (2) changes R by `rate`/N, to first order in 1/N."""
-    t = sympy.Symbol("t", real=True)
-    along = R * sympy.sqrt(Q) + t * F * B
-    squared = Q + t * (2 * F * sympy.sqrt(Q) * PHI + F**2)
-    yield identity(
-        r"Write $t = 1/N$, and $b$ for $|b|$. As $\mathbf S\cdot\mathbf S = N$, a step (2) adds "
-        r"$tFb$ to $R\sqrt Q$ and $t(2F\sqrt Q\phi + F^2)$ to $Q$. So $R$ changes at the rate",
-        sympy.Derivative(along / sympy.sqrt(squared), t),
-        rate,
-        {t: 0},
-    )
+def _overlap_rate(f: Any, b: Any, q: Any, r: Any, phi: Any, halves: int = 1, power: int = 1) -> Any:
+    """The bracket of (3), with b for the mean of |b|."""
+    return f / sympy.sqrt(q) * (b - r**power * phi) - halves * r * f**2 / (2 * q)
 
 
 @claim(
@@ -137,16 +123,15 @@ $$\frac{dR}{d\alpha} = \left\langle\frac{F}{\sqrt Q}\left[\langle|b|\rangle_{b|\
     scope=rf"""The step is expanded symbolically, for every $F$. Its mean is then compared with
 Hebb steps on {SAMPLING} of $m_B = 1, 5$ and $R = 0.6, 0.9$. {ON_THE_MEAN}""",
     rests_on=("eq-2", "order-parameters"),
-    printed=overlap_rate(one_step.F),
+    printed=_overlap_rate,
     wrong={
-        "no 1/2 in the last term": overlap_rate(one_step.F, noise=1),
-        "φ in place of Rφ": overlap_rate(one_step.F, shrink=1),
+        "no 1/2 in the last term": partial(_overlap_rate, halves=2),
+        "φ in place of Rφ": partial(_overlap_rate, power=0),
     },
 )
-def motion(rate: Any, settings: Settings) -> Outcome:
-    hebb = sympy.lambdify(
-        (one_step.R, one_step.B, one_step.PHI), rate.subs({one_step.F: 1, one_step.Q: 1}), "math"
-    )
+def motion(rate: Formula, settings: Settings) -> Outcome:
+    r, b, stability = sympy.symbols("R b phi")
+    hebb = sympy.lambdify((r, b, stability), rate(1, b, 1, r, stability), "math")
 
     def drift(teacher: int, overlap: float) -> float:
         def given(phi: Floats) -> Any:
@@ -157,7 +142,7 @@ def motion(rate: Any, settings: Settings) -> Outcome:
     measured = partial(mean_step, settings, student="hebb")
     return all_of(
         matches_steps(drift, measured, grid(teacher=(1, 5), overlap=(0.6, 0.9))),
-        proved(first_order(rate)),
+        proved(proofs.first_order, rate),
     )
 
 
@@ -265,41 +250,24 @@ def residual_error(alpha: int, settings: Settings) -> Outcome:
     )
 
 
-@proof(
-    r"Maximizing at each $\phi$ maximizes the average over $\phi$.",
-    r"The best rate does not depend on $Q$, so by the comparison theorem for differential "
-    r"equations its solution $R(\alpha)$ lies above that of every other rule.",
-)
-def _maximizes(best: Any) -> Steps:
-    yield identity(
-        r"Write $b$ for $\langle|b|\rangle_{b|\phi}$. Any amplitude $F$ falls short of the "
-        r"stated one, in the quantity that (3) averages, by",
-        overlap_rate(best) - overlap_rate(F),
-        R / (2 * Q) * (F - best) ** 2,
-    )
-    yield positive("This is a square, times", R / (2 * Q))
-    yield identity(
-        "Call that quantity $r(F)$. At the stated amplitude it is free of $Q$:",
-        named(r"r\left({0}\right)", overlap_rate)(best),
-        (B - R * PHI) ** 2 / (2 * R),
-    )
-
-
 @claim(
     id="optimal-amplitude",
     title="The optimal amplitude in general",
     statement=r"""The amplitude whose learning curve falls fastest is
 $$F_{\mathrm{op}} = \frac{\sqrt Q}{R}\left[\langle|b|\rangle_{b|\phi} - R\phi\right].$$""",
     evidence=Evidence.PROVED,
+    proof=proofs.optimal_amplitude,
     assumptions=r"""$R > 0$. The rivals are rules of the form (2) whose amplitude depends on the
 example through $\phi$ alone. The student has to be told $R$.""",
-    scope="By completing the square in (3).",
+    scope=r"""What is proved is that it alone maximizes the bracket of (3), at every $\phi$, $R$ and
+$Q$, and that the maximum is free of $Q$. That the fastest rate at every $R$ gives the fastest curve
+is how we read the sentence.""",
     rests_on=("eq-3",),
-    printed=sympy.sqrt(Q) / R * (B - R * PHI),
+    printed=lambda b, q, r, phi: sympy.sqrt(q) / r * (b - r * phi),
     wrong={
-        "Q in place of √Q": Q / R * (B - R * PHI),
-        "φ in place of Rφ": sympy.sqrt(Q) / R * (B - PHI),
+        "Q in place of √Q": lambda b, q, r, phi: q / r * (b - r * phi),
+        "φ in place of Rφ": lambda b, q, r, phi: sympy.sqrt(q) / r * (b - phi),
     },
 )
-def optimal_amplitude(best: Any, settings: Settings) -> Outcome:
-    return proved(_maximizes(best))
+def optimal_amplitude(best: Formula, settings: Settings) -> Outcome:
+    return proved(proofs.optimal_amplitude, best)
