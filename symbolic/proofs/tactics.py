@@ -108,7 +108,7 @@ def scaled(zero: Term, factor: Term) -> Tactic:
 def roots(smaller: Term, larger: Term) -> Tactic:
     """Of two positive things, the one with the smaller square is smaller."""
     quotient = (_y**2 - _x**2) / (_x + _y)
-    hints = [product(_y**2 - _x**2, 1 / (_x + _y), strict=True), quotient > 0]
+    hints: list[Hint] = [product(_y**2 - _x**2, 1 / (_x + _y), strict=True), quotient > 0]
     rule = _derive((), every([_x > 0, _y > 0, _x**2 < _y**2], _x < _y), hints)
     return at(rule, {_x: smaller, _y: larger})
 

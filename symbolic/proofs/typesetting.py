@@ -123,7 +123,7 @@ def _call(function: Term, arguments: list[Term]) -> tuple[str, int]:
 
 def _is_sum(function: Term) -> bool:
     _, _, (_, _, *rest), base, step = function
-    return base == _ZERO and step[:2] == ("+", Term("previous", *rest))
+    return bool(base == _ZERO and step[:2] == ("+", Term("previous", *rest)))
 
 
 def _sum(function: Term, count: Term, *arguments: Term) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import mpmath
 import pytest
 
+from symbolic import proofs
 from symbolic.proof import Proof, Step
 from verification.claim import Caveat, Claim, Correction, Evidence, Outcome, Settings
 from verification.claim import Verdict as V
@@ -81,20 +82,44 @@ def test_a_comparison_names_its_first_failure_or_its_worst_point_and_needs_a_poi
         equal(square, square, [])
 
 
-def test_one_failed_step_fails_the_proof():
-    outcome = proved(Proof((Step("", "sign", True), Step("", "identity", False)), ()))
-    assert not outcome.agrees
-    assert "Step 2" in outcome.detail
-
-
 def test_values_below_the_range_of_float64_are_still_told_apart():
     sides = [lambda factor=factor: factor * mpmath.mpf("1e-500") for factor in (1, 2)]
     assert not close(*sides, [{}], relative=1e-3).agrees
 
 
-def test_spot_checks_alone_are_no_proof():
-    with pytest.raises(ValueError, match="more than a spot check"):
-        proved(Proof((Step("", "spot check", True),), ()))
+def ratio(q):
+    return 2 * q + 1
+
+
+def proving(**changes):
+    fields = {
+        "evidence": Evidence.PROVED,
+        "proof": proofs.vanishing_offsets,
+        "check": lambda candidate, _: proved(proofs.vanishing_offsets, candidate),
+        "printed": ratio,
+        "wrong": {"every other one": lambda q: 4 * q + 1},
+    }
+    return judged(**fields | changes)
+
+
+def by_fiat(proof):
+    return lambda candidate, _: Outcome(candidate is not rejected, "", proof)
+
+
+def rejected(q):
+    return q + q + 1
+
+
+def test_a_proof_counts_only_if_the_kernel_gives_it_for_the_claims_own_candidate():
+    assert proving().passed
+    real, made_up = proofs.vanishing_offsets(ratio), Proof((Step("$1 = 1$", "algebra", True),), ())
+    fooled = [
+        proving(check=by_fiat(made_up), wrong={"": rejected}),
+        proving(check=by_fiat(proofs.no_ties(ratio)), wrong={"": rejected}),
+        proving(check=by_fiat(real), printed=square, wrong={"": rejected}),
+    ]
+    assert all("claim's own candidate" in finding.problem for finding in fooled)
+    assert "proves a wrong variant" in proving(check=by_fiat(real), wrong={"": rejected}).problem
 
 
 def test_predicates_are_compared_in_words():

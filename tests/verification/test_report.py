@@ -145,7 +145,7 @@ def test_explain_shows_the_counter_example_the_correction_and_the_proof(twoteach
         word in twoteachers("explain eq-12").out
         for word in ("misprint", "Counter-example", "Write instead", "Rejects", "Rerun")
     )
-    assert "Taken on trust" in twoteachers("explain eq-33").out
+    assert "Axioms" in twoteachers("explain eq-33").out
     assert len(twoteachers("explain").out.splitlines()) == len(catalogue.claims())
     assert "did you mean eq-12?" in twoteachers("explain eq12").refusal
 

@@ -15,7 +15,7 @@ VERDICT_MEANINGS = {
     Verdict.UNDECIDED: "the check crashed or could not tell; never counts as passed",
 }
 EVIDENCE_MEANINGS = {
-    Evidence.PROVED: "for all parameters, by machine-checked steps joined by named rules",
+    Evidence.PROVED: "for all parameters, by a small proof kernel, from the axioms shown",
     Evidence.CERTIFIED: "by rigorous enclosures, at the stated points",
     Evidence.EXACT: "in exact arithmetic, over the stated finite range",
     Evidence.NUMERICAL: "at the stated precision and points",
@@ -70,9 +70,9 @@ class Entry:
 
     @property
     def trusted(self) -> str:
-        """The rules of inference that its proof takes on trust."""
-        rules = self.finding.proof.trusted if self.finding.proof else ()
-        return " ".join(rules) or "Nothing further."
+        """The axioms that its proof rests on, with their statements."""
+        axioms = self.finding.proof.trusted if self.finding.proof else ()
+        return "\n\n".join(axioms) or "None beyond the kernel's rules."
 
     @property
     def conditions(self) -> list[tuple[str, str]]:

@@ -63,7 +63,7 @@ def _fields(entry: Entry) -> Iterator[tuple[str, str]]:
     if proof := finding.proof:
         for number, step in enumerate(proof.steps, 1):
             yield f"Step {number}", f"[{step.method}{'' if step.holds else ', FAILS'}] {step.text}"
-        yield "Taken on trust", entry.trusted
+        yield "Axioms", entry.trusted
     yield from entry.conditions
     for description, outcome in finding.wrong.items():
         yield "ACCEPTS" if outcome.agrees else "Rejects", f"{description}. {outcome.detail}"

@@ -37,7 +37,7 @@ class Theorem:
 
     __slots__ = ("__weakref__",)
 
-    def __new__(cls, *_: Any, **__: Any) -> NoReturn:  # type: ignore[misc]
+    def __init__(self, *_: Any) -> None:
         raise Refused("only a rule of the kernel makes a theorem")
 
     def __init_subclass__(cls) -> NoReturn:
@@ -182,7 +182,7 @@ def continuity(shape: Term, limits: Mapping[Term, Theorem], *facts: Theorem) -> 
     _require(_built_from(shape, holes, "+", "-", "*", "/"), "it may not be continuous")
     moving, limit = (substitute(shape, {x: each[i] for x, each in stated.items()}) for i in (1, 2))
     Algebra(map(statement, facts)).check_value(Term("real", "limit"), limit)
-    return _conclude("limit", tends(moving, *indices, limit), *theorems.values(), *facts)
+    return _conclude("limit", tends(moving, indices.pop(), limit), *theorems.values(), *facts)
 
 
 def squeeze(goal: Term, low: Theorem, high: Theorem, between: Theorem, *facts: Theorem) -> Theorem:

@@ -62,7 +62,7 @@ class Term(tuple[Any, ...]):
     def __neg__(self) -> Term:
         return 0 - self
 
-    __add__, __radd__ = _operator("+"), _operator("+", swapped=True)  # type: ignore[assignment]
+    __add__, __radd__ = _operator("+"), _operator("+", swapped=True)
     __sub__, __rsub__ = _operator("-"), _operator("-", swapped=True)
     __mul__, __rmul__ = _operator("*"), _operator("*", swapped=True)
     __truediv__, __rtruediv__ = _operator("/"), _operator("/", swapped=True)
@@ -144,11 +144,11 @@ def derivative(term: Term, x: Term) -> Term:
         case ("+" | "-" as head, a, b):
             return Term(head, derivative(a, x), derivative(b, x))
         case ("*", a, b):
-            return derivative(a, x) * b + derivative(b, x) * a
+            return apply("+", derivative(a, x) * b, a * derivative(b, x))
         case ("/", a, b):
-            return (derivative(a, x) - term * derivative(b, x)) / b
+            return apply("/", derivative(a, x) - term * derivative(b, x), b)
         case ("^", a, ("integer", power)) if power > 0:
-            return derivative(a, x) * power * a ** (power - 1)
+            return apply("*", power * a ** (power - 1), derivative(a, x))
         case ("sqrt", a):
             return derivative(a, x) / (2 * term)
         case ("call", ("unknown", _) as function, a):

@@ -56,7 +56,8 @@ discrepancy = recursive(
 """The mean in (1), taken one entry at a time: (1) is discrepancy(m, N, P, 0, 0).
 
 Of N entries still to come, the teacher reads ℓ and the neighbour flips P. The fields of the input
-and of its neighbour are x and y so far. The next entry is ±1, and the share P/N of neighbours flip it.
+and of its neighbour are x and y so far. The next entry is ±1, and a share P/N of the neighbours
+flip it.
 """
 
 _H = recursive("H_{<0>}(<1>)", [k, x], sgn(x), (previous(x + 1) - previous(x - 1)) / 2)
@@ -169,8 +170,8 @@ def _expansion() -> Theorem:
     ]
     return induct(
         r"$D$ is the mean in (1), taken one entry at a time: of $N$ entries to come, the teacher "
-        r"reads $\ell$ and the neighbour flips $P$, and their fields so far are $x$ and $y$. In the "
-        r"limit it obeys the same recurrence, so by induction on $\ell$ it tends to the expansion.",
+        r"reads $\ell$ and the neighbour flips $P$, and their fields so far are $x$ and $y$. "
+        r"In the limit it obeys the same recurrence, so it tends to the expansion.",
         ell,
         every(
             [ell >= 0, i >= 0, _SHARE_TENDS_TO_P],
