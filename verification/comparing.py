@@ -96,20 +96,22 @@ def close(
     points: Iterable[Point],
     *,
     relative: float = 0.0,
-    absolute: float = 0.0,
+    absolute: float | Formula = 0.0,
     of: str = "",
     by: str = "",
 ) -> Outcome:
     """Agreement within absolute + relative·|reference| at every point. NaN never agrees.
 
-    The counter-example is the first point that fails, so list the simplest points first.
+    `absolute` may depend on the point. The counter-example is the first point that fails, so list
+    the simplest points first.
     """
     measured = []
     for point, *values in both_sides(candidate, reference, _some(points)):
         got, true = map(_wide, values)
-        gap, allowed = abs(got - true), absolute + relative * abs(true)
+        slack = absolute(**point) if callable(absolute) else absolute
+        gap, allowed = abs(got - true), slack + relative * abs(true)
         if not (_WIDE.isfinite(gap) and gap <= allowed):
-            shown = "0" if abs(true) < min(absolute, gap * _ROUNDING) else _short(true)
+            shown = "0" if abs(true) < min(slack, gap * _ROUNDING) else _short(true)
             differs = _differs(point, _short(got), shown, of, by)
             return Outcome(False, f"{differs} (off by {_short(gap, 2)}).")
         measured.append((gap / allowed if gap else 0, gap, point, got, true))

@@ -1,13 +1,24 @@
 """What the paper builds on the sawtooth Υ: the offsets (22), their Gaussian cells, and (23)."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from numeric.floats import Floats
-from verification.routes import quadrature
 
 Pair = tuple[float, float]
+
+
+def is_resonant(teacher: int, student: int) -> bool:
+    """The condition (14)."""
+    return any((2 * q + 1) ** 2 * teacher == student for q in range(student))
+
+
+def over_levels(teacher: int, values: Any) -> float:
+    """The sum of w_k times one value for each k, with the teacher's weights in (4)."""
+    ways = [math.comb(teacher, teacher // 2 - k) for k in range(teacher // 2 + 1)]
+    return float(np.dot(ways, values) / 2 ** (teacher - 1))
 
 
 def offset(teacher: int, m: int, level: int, k: int) -> float:
@@ -45,5 +56,5 @@ def covariance(m1: int, m2: int, overlap: float, *, correlation: float = 0.5) ->
 def eq_23(teacher: int, student: int, power: float = -0.5, lowest_only: bool = False) -> float:
     """The residual error by (23)."""
     squares = nearest_offsets(teacher, student) ** 2
-    mean = squares[0] if lowest_only else quadrature.over_levels(teacher, squares)
+    mean = squares[0] if lowest_only else over_levels(teacher, squares)
     return math.acos((1 + mean) ** power) / math.pi

@@ -1,4 +1,7 @@
-"""Averages over the stability by a plain trapezoid rule, as a second route to `numeric`."""
+"""Υ and averages over the stability, in plain floating point: a second route to `numeric`.
+
+Nothing here calls the lower layers, and nothing is tuned for speed or for extreme arguments.
+"""
 
 import math
 from collections.abc import Callable
@@ -6,79 +9,54 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.special import erfcx, roots_legendre
+from scipy.special import gammaln, roots_legendre, softmax
 
-import numeric
-import symbolic
 from numeric.floats import Floats
-from verification.comparing import Formula
+
+gauss_nodes = cache(roots_legendre)
+"""Gauss–Legendre nodes and weights on (−1, 1), given their number."""
+
+REACH = 9
+"""In standard deviations. A Gaussian has less than 1e-18 of its mass further out."""
+FINEST_STEP = 1 / 128
+"""In standard deviations. Steps of Υ that would need a finer one lie far out in the tails."""
 
 
 def normal(x: Floats | float, mean: Floats | float, variance: float) -> Floats:
     return np.asarray(np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance))
 
 
-@cache
-def gauss_nodes(count: int) -> tuple[Floats, Floats]:
-    """Gauss–Legendre nodes and weights on (−1, 1)."""
-    nodes, weights = roots_legendre(count)
-    return nodes, weights
+def levels(m: int) -> tuple[Floats, Floats]:
+    """The values of |b| for a teacher of dilution m, and the logarithms of their probabilities."""
+    agreeing = np.arange(m // 2 + 1, m + 1)
+    ways = gammaln(m + 1) - gammaln(agreeing + 1) - gammaln(m - agreeing + 1)
+    return (2 * agreeing - m) / math.sqrt(m), ways - (m - 1) * math.log(2)
 
 
-def over_levels(teacher: int, values: Floats) -> float:
-    """The mean of one value for each k, with the teacher's weights in (4)."""
-    return float(np.array(symbolic.level_weights(teacher), dtype=float) @ values)
+def upsilon(m: int, overlap: float, phi: Any) -> Floats:
+    """Υ of (7) for R < 1, by Bayes' rule over the levels."""
+    fields, log_prior = levels(m)
+    phi = np.asarray(phi)
+    log_likelihood = -((phi[..., None] - overlap * fields) ** 2) / (2 * (1 - overlap**2))
+    return np.asarray(softmax(log_prior + log_likelihood, axis=-1) @ fields - overlap * phi)
+
+
+def nodes(teacher: int, overlap: float, steps_of: int | None = None) -> tuple[Floats, Floats]:
+    """Stabilities φ and their weights, for the trapezoid rule on each Gaussian of (4).
+
+    They resolve each Gaussian and, if a dilution is given, the sharper steps of its Υ.
+    """
+    width = math.sqrt(1 - overlap**2)
+    step = max(FINEST_STEP, min(1, width * math.sqrt(steps_of or math.inf)) / 4)
+    z = np.arange(-REACH, REACH, step)
+    fields, log_prior = levels(teacher)
+    weights = np.outer(np.exp(log_prior), normal(z, 0, 1) * step)
+    return overlap * fields[:, None] + width * z, weights
 
 
 def average(
     teacher: int, overlap: float, function: Callable[[Floats], Any], *, steps_of: int | None = None
 ) -> float:
-    """The mean of function(φ) under (4): a plain trapezoid rule, as a second route to `numeric`.
-
-    The nodes resolve each Gaussian and, if a dilution is given, the sharper steps of its Υ.
-    """
-    width = math.sqrt(1 - overlap**2)
-    step = min(1, width * math.sqrt(steps_of or math.inf)) / 4
-    z = np.arange(-9, 9, step)
-    phi = overlap * np.arange(1, teacher + 1, 2)[:, None] / math.sqrt(teacher) + width * z
-    return over_levels(teacher, function(phi) @ normal(z, 0, 1) * step)
-
-
-@cache
-def rises_to_one(teacher: int, student: int) -> bool:
-    """Whether the drift (8) is still positive at R = 1 − 10⁻⁹.
-
-    This tests (14). `numeric.drift` at R = 1 could not, since it is computed from (14).
-    """
-    overlap = 1 - 1e-9
-
-    def gain(phi: Floats) -> Any:
-        own, true = (numeric.arrays.upsilon(m, overlap, phi) for m in (student, teacher))
-        return 2 * own * true - own**2
-
-    return average(teacher, overlap, gain) > 0
-
-
-def mean_of_upsilons(of: Formula, teacher: int, student: int, overlap: float) -> float:
-    """The mean of `of(Υ_m, Υ_mB)` over the teacher's stabilities."""
-
-    def integrand(phi: Floats) -> Any:
-        return of(*(numeric.arrays.upsilon(m, overlap, phi) for m in (student, teacher)))
-
-    return average(teacher, overlap, integrand, steps_of=min(teacher, student))
-
-
-@cache
-def limit_rule_drift(teacher: int, variance: float) -> float:
-    """The drift (8) of the m → ∞ rule, at 1 − R² = `variance`.
-
-    Integrating by parts over each Gaussian (Stein's lemma) removes the teacher's Υ from (8).
-    """
-    squared = 1 - variance
-    mu = np.arange(1, teacher + 1, 2)[:, None] / np.sqrt(teacher)
-    z, step = np.linspace(-25, 12, 371, retstep=True)
-    x = squared * mu / np.sqrt(variance) + np.sqrt(squared) * z
-    mills = np.sqrt(2 / np.pi) / erfcx(-x / np.sqrt(2))
-    gain = mills * (2 * mu * np.sqrt(variance) + 2 * squared * (x + mills) - mills)
-    weights = np.array(symbolic.level_weights(teacher), dtype=float)
-    return float(variance * weights @ gain @ np.exp(-(z**2) / 2) * step / np.sqrt(2 * np.pi))
+    """The mean of function(φ) under (4)."""
+    phi, weights = nodes(teacher, overlap, steps_of)
+    return float(np.sum(weights * function(phi)))

@@ -7,7 +7,7 @@ from functools import cache
 
 import numeric
 from verification.claim import Preset, Settings
-from verification.comparing import Point
+from verification.comparing import Point, grid
 
 TEACHERS = (1, 3, 7)
 LARGEST = Preset(85, 301)
@@ -53,18 +53,17 @@ def residual(teacher: int, student: int) -> Residual:
     )
 
 
+def pairs(settings: Settings, teachers: Iterable[int] = TEACHERS) -> list[Point]:
+    return grid(teacher=teachers, student=range(1, LARGEST[settings] + 1, 2))
+
+
 def residuals(settings: Settings, teachers: Iterable[int] = TEACHERS) -> list[Residual]:
-    students = range(1, LARGEST[settings] + 1, 2)
-    return [residual(teacher, student) for teacher in teachers for student in students]
+    return [residual(pair["teacher"], pair["student"]) for pair in pairs(settings, teachers)]
 
 
 def imperfect(settings: Settings, teachers: Iterable[int] = TEACHERS) -> list[Residual]:
     """The pairs that keep a residual error."""
     return [pair for pair in residuals(settings, teachers) if pair.error]
-
-
-def as_points(pairs: list[Residual]) -> list[Point]:
-    return [{"teacher": pair.teacher, "student": pair.student} for pair in pairs]
 
 
 def root(teacher: int, student: int) -> float:

@@ -6,7 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from verification.claim import Outcome, Preset, Settings
+from verification.claim import Preset, Settings
+from verification.comparing import Point
 from verification.printed import sawtooth
 
 Error = Callable[[int, int, float], float]
@@ -35,15 +36,10 @@ def is_trusted(teacher: int, m: int, parameter: float) -> bool:
     return teacher <= m + 2 and overlap_at(m, parameter) >= 0.999 and parameter <= epsilon**2 / 25
 
 
-def good_where_trusted(error: Error, settings: Settings) -> Outcome:
-    errors = [
-        (error(teacher, m, overlap_at(m, parameter)), teacher, m, overlap_at(m, parameter))
+def points(settings: Settings) -> list[Point]:
+    """The tested points that lie in REGION."""
+    return [
+        {"teacher": teacher, "m": m, "overlap": overlap_at(m, parameter)}
         for (teacher, m), parameter in product(TESTED[settings], PARAMETERS)
         if is_trusted(teacher, m, parameter)
     ]
-    worst, teacher, m, overlap = max(errors)
-    return Outcome(
-        all(value <= TOLERANCE for value, *_ in errors),
-        f"At {len(errors)} points of the region the error reaches {worst:.1%} "
-        f"(m_B = {teacher}, m = {m}, R = {overlap:.5f}).",
-    )

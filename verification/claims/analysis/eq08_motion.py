@@ -1,16 +1,15 @@
 """The motion (8) and (9) of a mismatched student, and the point (10) where it comes to rest."""
 
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
-import sympy
 
 import numeric
 from symbolic import proofs
 from verification.claim import Evidence, Outcome, Settings, claim
 from verification.comparing import Formula, all_of, classified, close, grid, proved
-from verification.routes.quadrature import mean_of_upsilons
+from verification.routes import motion, survey
 from verification.routes.sampling import ON_THE_MEAN, SAMPLING, matches_steps, mean_step
 from verification.routes.survey import final_overlap
 
@@ -80,11 +79,6 @@ def drift(formula: Formula, settings: Settings) -> Outcome:
     )
 
 
-@cache
-def _integral(teacher: int, m1: int, m2: int, overlap: str) -> float:
-    return float(numeric.integral(teacher, m1, m2, overlap, digits=17))
-
-
 @claim(
     id="eq-9",
     title="The drift as a gain minus a mismatch",
@@ -93,8 +87,8 @@ $$\frac{dR^2}{d\alpha} = \left\langle \Upsilon^2(\phi|R,m_B) \right\rangle -
 \left\langle \left[\Upsilon(\phi|R,m_B) - \Upsilon(\phi|R,m)\right]^2 \right\rangle.$$""",
     evidence=Evidence.PROVED,
     proof=proofs.completed_square,
-    scope=r"""What it averages equals what (8) does, at every $\phi$. Also assembled from
-`numeric.integral` and compared with `numeric.drift` at eight points, to $10^{-14}$.""",
+    scope=r"""What it averages equals what (8) does, at every $\phi$. Also averaged by a plain
+quadrature and compared with `numeric.drift` at eight points, to $10^{-13}$.""",
     rests_on=("eq-8",),
     implemented_by="numeric.drift",
     printed=lambda student, teacher: teacher**2 - (teacher - student) ** 2,
@@ -106,20 +100,10 @@ $$\frac{dR^2}{d\alpha} = \left\langle \Upsilon^2(\phi|R,m_B) \right\rangle -
     },
 )
 def completed_square(integrand: Formula, settings: Settings) -> Outcome:
-    upsilons = sympy.symbols("student teacher")
-    terms = sympy.Poly(integrand(*upsilons), *upsilons).terms()
-
-    def assembled(teacher: int, student: int, overlap: str) -> float:
-        total = 0.0
-        for (of_student, of_teacher), factor in terms:
-            m1, m2 = [student] * of_student + [teacher] * of_teacher
-            total += float(factor) * _integral(teacher, m1, m2, overlap)
-        return total
-
-    points = grid(teacher=(1, 3), student=(5, 9), overlap=("0.5", "0.95"))
+    points = grid(teacher=(1, 3), student=(5, 9), overlap=(0.5, 0.95))
     return all_of(
         proved(proofs.completed_square, integrand),
-        close(assembled, partial(numeric.drift, digits=17), points, absolute=1e-14),
+        close(partial(motion.mean, integrand), numeric.drift, points, absolute=1e-13),
     )
 
 
@@ -154,17 +138,17 @@ def overlap_grows(end: Formula, settings: Settings) -> Outcome:
 
 def vanishes_at_rest(integrand: Formula, settings: Settings) -> Outcome:
     return close(
-        lambda teacher, student: mean_of_upsilons(
-            integrand, teacher, student, final_overlap(teacher, student)
-        ),
-        lambda **_: 0,
+        partial(motion.residual_error, of=integrand),
+        survey.root,
         PAIRS,
-        absolute=1e-11,
+        relative=1e-7,
+        of="the error at its first root",
+        by="our fixed point",
     )
 
 
-AT_REST = f"""By a separate quadrature at the overlap from `numeric.fixed_point`, {AT_PAIRS}, to
-$10^{{-11}}$."""
+AT_REST = f"""Its first root, by a plain quadrature, against `numeric.fixed_point`, {AT_PAIRS}, to
+a relative $10^{{-7}}$ in the error."""
 
 BALANCE = claim(
     id="eq-10",

@@ -12,8 +12,7 @@ from verification.claim import Claim, Correction, ErrorSize, Outcome, Settings, 
 from verification.comparing import Formula, Point, all_of, classified, close, equal, grid
 from verification.figures.figure_1 import FIGURE_M, FIGURE_OVERLAPS, draw_figure_1
 from verification.printed.mixture import mp
-from verification.routes import quadrature
-from verification.routes.quadrature import mean_of_upsilons
+from verification.routes import motion, quadrature
 from verification.routes.survey import final_overlap
 
 NEARLY_ONE = "0." + "9" * 27
@@ -40,10 +39,13 @@ panel only, which is taken at $R = 1 - 10^{-27}$.""",
     wrong={"only zeros in both panels": lambda overlap: True},
 )
 def figure_1(meets_only_zeros: Formula, settings: Settings) -> Outcome:
-    upper, lower = _left_side(FIGURE_M), _left_side(FIGURE_M, "0.99")
-    return Outcome(
-        [upper < 1e-25, lower < 1e-25] == list(map(meets_only_zeros, FIGURE_OVERLAPS)),
-        f"The mean of Υ² is {upper:.1g} at R = 1 − 1e-27, and {lower:.3g} at R = 0.99.",
+    return classified(
+        meets_only_zeros,
+        lambda overlap: _left_side(FIGURE_M, NEARLY_ONE if overlap == 1 else str(overlap)) < 1e-25,
+        grid(overlap=FIGURE_OVERLAPS),
+        yes="the mean of Υ² vanishes",
+        no="the mean of Υ² is positive",
+        by="quadrature",
     )
 
 
@@ -51,25 +53,27 @@ def figure_1(meets_only_zeros: Formula, settings: Settings) -> Outcome:
     id="second-term",
     title="Which term vanishes for a matched student",
     statement=r"If $m = m_B$, the second term on the right of (8) is zero.",
-    scope=r"By quadrature, for $m = m_B = 1, 3, 9$ and $R = 0.5, 0.9$, to $10^{-14}$.",
+    scope=r"""The first term alone must then be the whole drift. By a plain quadrature against
+`numeric.drift`, for $m = m_B = 1, 3, 9$ and $R = 0.5, 0.9$, to $10^{-13}$.""",
     rests_on=("eq-8", "eq-9"),
     correction=Correction(
         Verdict.MISPRINT,
         r"If $m = m_B$, the second term on the right of (9) is zero.",
-        lambda student, teacher: (teacher - student) ** 2,
+        lambda student, teacher: teacher**2,
     ),
     consequence="None: only the reference is wrong.",
     harmless=True,
-    printed=lambda student, teacher: student**2,
-    wrong={"the first term of (8)": lambda student, teacher: 2 * student * teacher},
+    printed=lambda student, teacher: 2 * student * teacher,
+    wrong={"the first term of (8) is zero": lambda student, teacher: -(student**2)},
 )
-def second_term(term: Formula, settings: Settings) -> Outcome:
-    sizes = {(m, r): abs(mean_of_upsilons(term, m, m, r)) for m in (1, 3, 9) for r in (0.5, 0.9)}
-    m, overlap = max(sizes, key=sizes.__getitem__)
-    return Outcome(
-        all(size <= 1e-14 for size in sizes.values()),
-        f"That term is {sizes[m, overlap]:.3g} at m = m_B = {m}, R = {overlap}, and no larger at "
-        f"the other {len(sizes) - 1} points.",
+def second_term(what_is_left: Formula, settings: Settings) -> Outcome:
+    return close(
+        lambda m, overlap: motion.mean(what_is_left, m, m, overlap),
+        lambda m, overlap: numeric.drift(m, m, overlap),
+        grid(m=(1, 3, 9), overlap=(0.5, 0.9)),
+        absolute=1e-13,
+        of="the drift without that term",
+        by="the whole drift",
     )
 
 
@@ -214,10 +218,9 @@ STUDENT_STAIRCASE = _staircase_claim(13, "m", "student's")
 
 
 def _on_levels(teacher: int, m: int, first: int = 1) -> list[Any]:
-    """Υ(φ | 1, m) at each level of the teacher."""
-    return [
-        numeric.upsilon(m, 1, (2 * k + first) / mp.sqrt(teacher)) for k in range(teacher // 2 + 1)
-    ]
+    """Υ(φ | 1, m) at each level of the teacher, by (13) with its factor 2."""
+    levels = ((2 * k + first) / mp.sqrt(teacher) for k in range(teacher // 2 + 1))
+    return [_staircase(m, level, rise=2) for level in levels]
 
 
 @claim(
@@ -226,7 +229,7 @@ def _on_levels(teacher: int, m: int, first: int = 1) -> list[Any]:
     statement=r"""At $R = 1$ the left side of (10) is zero, because
 $\Upsilon\left((2k+1)/\sqrt{m_B}\,|\,1,m_B\right) = 0$ for every $k$.""",
     assumptions="Υ is the limit of (7), which is (12) with its factor 2.",
-    scope=r"""`numeric.upsilon` on the levels, and `numeric.integral` at $R = 1 - 10^{-27}$, for
+    scope=r"""That formula on the levels, against `numeric.integral` at $R = 1 - 10^{-27}$, for
 $m_B \le 15$, to $10^{-25}$.""",
     rests_on=("eq-11", "eq-12"),
     printed=1,
@@ -257,7 +260,7 @@ $R = 1 - 10^{-9}$, for $m_B \le 9$ and $m \le 27$.""",
 def zero_on_teacher_levels(quantifier: Formula, settings: Settings) -> Outcome:
     return classified(
         lambda teacher, m: quantifier(abs(value) < 1e-25 for value in _on_levels(teacher, m)),
-        lambda teacher, m: quadrature.rises_to_one(teacher, m),
+        lambda teacher, m: motion.rises_to_one(teacher, m),
         grid(teacher=(1, 3, 5, 9), m=range(1, 28, 2)),
         yes="R = 1 solves (10)",
         no="R = 1 does not solve (10)",

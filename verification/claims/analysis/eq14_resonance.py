@@ -8,8 +8,9 @@ from symbolic import proofs
 from verification.claim import Caveat, Correction, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, classified, equal, grid, proved
 from verification.figures import figure_2
-from verification.routes import quadrature, survey
-from verification.routes.survey import RANGE, Residual, as_points, root
+from verification.printed import sawtooth
+from verification.routes import motion, survey
+from verification.routes.survey import RANGE, root
 
 DILUTIONS = {"teacher": (1, 3, 5, 9), "student": range(1, 83, 2)}
 DILUTIONS_SCOPE = r"$m_B = 1, 3, 5, 9$ and odd $m \le 81$"
@@ -108,7 +109,7 @@ def resonance(ratio: Formula, settings: Settings) -> Outcome:
         equal(partial(is_among, ratio), symbolic.is_resonant, grid(**DILUTIONS), by="our function"),
         classified(
             partial(is_among, ratio),
-            quadrature.rises_to_one,
+            motion.rises_to_one,
             grid(**DILUTIONS),
             yes="R = 1 is a fixed point",
             no="R = 1 is not a fixed point",
@@ -118,13 +119,16 @@ def resonance(ratio: Formula, settings: Settings) -> Outcome:
 
 
 def stops_short_where(predicate: Formula, settings: Settings) -> Outcome:
-    return classified(
+    compare = partial(
+        classified,
         predicate,
-        lambda teacher, student: root(teacher, student) > 0,
-        as_points(survey.residuals(settings)),
+        points=survey.pairs(settings),
         yes="a residual error is left",
         no="the error vanishes",
-        by="the first root of (10)",
+    )
+    return all_of(
+        compare(lambda **pair: not motion.rises_to_one(**pair), by="the drift next to R = 1"),
+        compare(lambda **pair: root(**pair) > 0, by="the first root of (10)"),
     )
 
 
@@ -133,9 +137,10 @@ def stops_short_where(predicate: Formula, settings: Settings) -> Outcome:
     title="Without a resonance, learning stops short",
     statement=r"""Unless $m = (2q+1)^2m_B$ for a whole $q$, the solution of (10) lies at
 $R^\star < 1$.""",
-    scope=f"`numeric.fixed_point`, for {RANGE}.",
+    scope=f"""Against the sign of the drift at $R = 1 - 10^{{-9}}$ by a plain quadrature, and
+against `numeric.fixed_point`, for {RANGE}.""",
     rests_on=("eq-10", "eq-14"),
-    printed=lambda teacher, student: not symbolic.is_resonant(teacher, student),
+    printed=lambda teacher, student: not sawtooth.is_resonant(teacher, student),
     wrong={"whenever m differs from m_B": lambda teacher, student: student != teacher},
 )
 def root_below_one(stops_short: Formula, settings: Settings) -> Outcome:
@@ -143,11 +148,6 @@ def root_below_one(stops_short: Formula, settings: Settings) -> Outcome:
 
 
 SEVERAL_ROOTS = ((1, 45), (1, 115), (1, 279), (3, 233))
-
-
-def _candidates(settings: Settings) -> list[Residual]:
-    pairs = survey.residuals(settings) + [survey.residual(*pair) for pair in SEVERAL_ROOTS]
-    return sorted(set(pairs), key=lambda pair: (pair.teacher, pair.student))
 
 
 @claim(
@@ -161,7 +161,8 @@ pair. $R^\star$ is the smallest, since the overlap rises from zero.""",
     assumptions=r"""The paper does not say that the root is unique, and its definition of $R^\star$
 as the limit of $R(\alpha)$ picks the right one.""",
     scope=f"""The number of roots that `numeric.fixed_point` finds, for {RANGE}, and for the pairs
-named.""",
+named. For those pairs and their neighbours in $m$, also the changes of sign of the drift by a plain
+quadrature, at 90 overlaps.""",
     rests_on=("eq-10",),
     consequence="""Such pairs are rare, and lie just below a resonance. For them (23) is near the
 last root, which the equation of motion never reaches.""",
@@ -173,10 +174,14 @@ last root, which the equation of motion never reaches.""",
     },
 )
 def unique_fixed_point(count: Formula, settings: Settings) -> Outcome:
-    return equal(
-        count,
-        lambda teacher, student: 1 + len(survey.residual(teacher, student).later),
-        as_points(_candidates(settings)),
-        of="the number of roots of (10)",
-        by="a scan of the drift",
+    def solved(teacher: int, student: int) -> int:
+        return 1 + len(survey.residual(teacher, student).later)
+
+    named = [{"teacher": teacher, "student": m} for teacher, m in SEVERAL_ROOTS]
+    beside = [{**pair, "student": pair["student"] + step} for pair in named for step in (-2, 2)]
+    surveyed = [pair for pair in survey.pairs(settings) if pair not in named]
+    compare = partial(equal, count, of="the number of roots of (10)")
+    return all_of(
+        compare(motion.count_roots, named + beside, by="a plain scan of the drift"),
+        compare(solved, named + surveyed, by="our solver"),
     )

@@ -17,7 +17,7 @@ from verification.claims.analysis.eq11_perfect_overlap import AS_A_LIMIT, EVERYW
 from verification.comparing import Formula, close, equal, grid, proved
 from verification.figures import figure_2
 from verification.printed.mixture import mp
-from verification.routes import survey
+from verification.routes import quadrature, survey
 from verification.routes.survey import RANGE, TRUSTED, is_trusted
 
 
@@ -162,7 +162,7 @@ def _repeats(shift: Formula, overlap: float) -> Outcome:
     """Υ after n shifts against Υ on the middle of the first tooth, within 2% of a tooth."""
     m = 9
     return close(
-        lambda phi, n: float(numeric.arrays.upsilon(m, overlap, phi + n * shift(m, overlap))),
+        lambda phi, n: float(quadrature.upsilon(m, overlap, phi + n * shift(m, overlap))),
         lambda phi, n: float(numeric.arrays.upsilon(m, overlap, phi)),
         grid(phi=(0.2, 0.3, 0.45), n=range(1, 5)),
         absolute=0.02 * 2 / math.sqrt(m),

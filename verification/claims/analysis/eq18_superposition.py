@@ -83,7 +83,7 @@ def _condition(
     low, high = max(0, r0 - reach), min((m + 1) / math.sqrt(m), r0 + reach)
     t, weights = quadrature.gauss_nodes(256)
     phi = (low + high + (high - low) * t) / 2
-    residual = numeric.arrays.upsilon(m, overlap, phi) + sign * trial(phi)
+    residual = quadrature.upsilon(m, overlap, phi) + sign * trial(phi)
     return float((high - low) / 2 * weights @ (residual * normal(phi, r0, variance)))
 
 

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterable
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 
 import numeric
-from numeric.floats import Floats
+from verification import comparing
 from verification.claim import Caveat, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, close, grid
 from verification.exhibits import Plot
@@ -22,12 +21,10 @@ FIRST_LINE = partial(cells.smoothed, stretch=1)
 @cache
 def _error(approximation: Formula, teacher: int, m: int, overlap: float) -> float:
     """The root mean square error under the teacher's distribution, relative to that of Υ."""
-
-    def squared(phi: Floats) -> Any:
-        return (approximation(m, overlap, phi) - numeric.arrays.upsilon(m, overlap, phi)) ** 2
-
-    mean = quadrature.average(teacher, overlap, squared, steps_of=m)
-    return math.sqrt(mean / numeric.arrays.integral(teacher, m, m, overlap))
+    phi, weights = quadrature.nodes(teacher, overlap, steps_of=m)
+    point = {"m": m, "overlap": overlap, "phi": phi}
+    ((_, got, true),) = comparing.both_sides(approximation, numeric.arrays.upsilon, [point])
+    return math.sqrt(np.sum(weights * (got - true) ** 2) / np.sum(weights * true**2))
 
 
 def _poor_at_figure_1(settings: Settings) -> Outcome:
@@ -72,8 +69,16 @@ $$\Upsilon(\phi|R,m) \simeq \int_{\mathcal D_\phi}dr\;\Upsilon(r|1,m)\,\mathcal 
     wrong={"teeth of twice the width": (partial(cells.smoothed, stretch=2),)},
 )
 def smoothed(forms: tuple[Formula, ...], settings: Settings) -> Outcome:
-    return trusted_region.good_where_trusted(
-        lambda *point: max(_error(form, *point) for form in forms), settings
+    errors = []
+    for point in trusted_region.points(settings):
+        errors.append((max(_error(form, **point) for form in forms), *point.values()))
+        if not errors[-1][0] <= trusted_region.TOLERANCE:
+            break
+    worst, teacher, m, overlap = max(errors)
+    return Outcome(
+        all(error <= trusted_region.TOLERANCE for error, *_ in errors),
+        f"At {len(errors)} points of the region the error reaches {worst:.1%} "
+        f"(m_B = {teacher}, m = {m}, R = {overlap:.5f}).",
     )
 
 

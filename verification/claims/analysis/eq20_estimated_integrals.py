@@ -30,7 +30,7 @@ from verification.routes import quadrature, trusted_region
 
 def _defined(teacher: int, m1: int, m2: int, overlap: float, over: int | None = None) -> float:
     def product(phi: Floats) -> Any:
-        return numeric.arrays.upsilon(m1, overlap, phi) * numeric.arrays.upsilon(m2, overlap, phi)
+        return quadrature.upsilon(m1, overlap, phi) * quadrature.upsilon(m2, overlap, phi)
 
     return quadrature.average(over or teacher, overlap, product, steps_of=min(m1, m2))
 
@@ -56,7 +56,7 @@ def integral(formula: Formula, settings: Settings) -> Outcome:
 
 def _estimate(teacher: int, m1: int, m2: int, overlap: float, sign: int = -1) -> float:
     products = sawtooth.nearest_offsets(teacher, m1) * sawtooth.nearest_offsets(teacher, m2)
-    return 1 - overlap**2 * (1 + sign * quadrature.over_levels(teacher, products))
+    return 1 - overlap**2 * (1 + sign * sawtooth.over_levels(teacher, products))
 
 
 @cache
@@ -77,7 +77,7 @@ def _expansion(teacher: int, m1: int, m2: int, overlap: float) -> float:
     first, second = (sawtooth.nearest_offsets(teacher, m, capped=True) for m in (m1, m2))
     levels = np.arange(1, teacher + 1, 2) / math.sqrt(teacher)
     terms = first * second + (1 - overlap**2) * (1 + levels * (first + second))
-    return quadrature.over_levels(teacher, terms)
+    return sawtooth.over_levels(teacher, terms)
 
 
 def _wrong_at_first_order(settings: Settings) -> Outcome:
@@ -101,6 +101,17 @@ vanish as $R \to 1$, except for a resonant pair.""",
             "m₁ = m₂ = m": partial(_error, _estimate, False),
             "m₁ is the teacher's, m₂ = m": partial(_error, _estimate, True),
         },
+    )
+
+
+def _good_where_trusted(formula: Formula, settings: Settings) -> Outcome:
+    return close(
+        lambda teacher, m, overlap: formula(teacher, m, m, overlap),
+        lambda teacher, m, overlap: _integral(teacher, m, m, overlap),
+        trusted_region.points(settings),
+        relative=trusted_region.TOLERANCE,
+        of="the integral in that region",
+        by="quadrature of (20)",
     )
 
 
@@ -131,7 +142,7 @@ resonance.""",
     wrong={"a plus sign before the sum": partial(_estimate, sign=1)},
 )
 def estimated_integral(formula: Formula, settings: Settings) -> Outcome:
-    return trusted_region.good_where_trusted(partial(_error, formula, False), settings)
+    return _good_where_trusted(formula, settings)
 
 
 def _moved_points(settings: Settings) -> Iterable[Table]:
@@ -212,8 +223,8 @@ $$0 = 2\left\langle{TEACHER_AT_REST}\,{STUDENT_AT_REST}{OVER_TEACHER}
     title="The drift in terms of the integrals (20)",
     statement=r"""In the notation of (20), that drift is
 $$2\,\mathcal I_{m_B,m} - \mathcal I_{m,m}.$$""",
-    scope=rf"""`numeric.integral` against `numeric.drift` at $R = 0.9$, {AT_PAIRS}, to
-$10^{{-14}}$.""",
+    scope=rf"""The integrals by a plain quadrature, against `numeric.drift` at $R = 0.9$,
+{AT_PAIRS}, to $10^{{-13}}$.""",
     rests_on=("no-drift", "eq-20"),
     printed=lambda integral, teacher, m: 2 * integral(teacher, m) - integral(m, m),
     wrong={
@@ -224,9 +235,9 @@ $10^{{-14}}$.""",
 )
 def drift_from_integrals(formula: Formula, settings: Settings) -> Outcome:
     def combined(teacher: int, student: int) -> Any:
-        return formula(partial(numeric.integral, teacher, overlap="0.9"), teacher, student)
+        return formula(partial(_defined, teacher, overlap=0.9), teacher, student)
 
-    return close(combined, partial(numeric.drift, overlap="0.9"), PAIRS, absolute=1e-14)
+    return close(combined, partial(numeric.drift, overlap=0.9), PAIRS, absolute=1e-13)
 
 
 @claim(
@@ -305,7 +316,7 @@ def mixed_integral(formula: Formula, settings: Settings) -> Outcome:
 
 
 def _own(teacher: int, m1: int, m2: int, overlap: float, power: int = 2) -> float:
-    mean = quadrature.over_levels(teacher, sawtooth.nearest_offsets(teacher, m1) ** power)
+    mean = sawtooth.over_levels(teacher, sawtooth.nearest_offsets(teacher, m1) ** power)
     return 1 - overlap**2 + overlap**2 * mean
 
 
@@ -333,5 +344,5 @@ def student_integral(formula: Formula, settings: Settings) -> Outcome:
         close(
             formula, lambda **at: float(symbolic.estimated_integral(**at)), points, absolute=1e-14
         ),
-        trusted_region.good_where_trusted(partial(_error, formula, False), settings),
+        _good_where_trusted(formula, settings),
     )

@@ -17,10 +17,11 @@ from verification.claims.analysis.eq14_resonance import DILUTIONS, DILUTIONS_SCO
 from verification.comparing import Formula, all_of, classified, close, grid, proved
 from verification.exhibits import Table
 from verification.figures import figure_2
+from verification.printed import sawtooth
 from verification.printed.mixture import WEIGHTS
 from verification.printed.sawtooth import eq_23
 from verification.routes import survey
-from verification.routes.survey import RANGE, TOLERANCE, TRUSTED, as_points, is_trusted, root
+from verification.routes.survey import RANGE, TOLERANCE, TRUSTED, root
 
 
 def poor_between_resonances(settings: Settings) -> Outcome:
@@ -64,8 +65,12 @@ except at the resonances. Its estimate of that error is only rough, and this is 
     },
 )
 def estimate(formula: Formula, settings: Settings) -> Outcome:
-    pairs = survey.imperfect(settings)
-    trusted = as_points([pair for pair in pairs if is_trusted(pair)])
+    pairs = [pair for pair in survey.pairs(settings) if not sawtooth.is_resonant(**pair)]
+    trusted = [
+        pair
+        for pair in pairs
+        if pair["student"] * math.tan(math.pi * eq_23(**pair)) ** 2 <= TRUSTED
+    ]
 
     def exact(teacher: int, student: int) -> float:
         return math.acos(estimated_overlap(teacher, student)) / math.pi
@@ -81,8 +86,8 @@ def estimate(formula: Formula, settings: Settings) -> Outcome:
         ),
         close(
             formula,
-            lambda teacher, student: survey.residual(teacher, student).estimate,
-            as_points(pairs),
+            partial(numeric.estimated_error, digits=15),
+            pairs,
             absolute=1e-12,
             by="our numerical form of (23)",
         ),

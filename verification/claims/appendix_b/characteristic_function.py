@@ -170,13 +170,9 @@ order $1/N$. The dropped one is what grows in a small network; see `gaussian-ans
     },
 )
 def large_network(formula: Formula, settings: Settings) -> Outcome:
-    def share_of_bound(network: Network, h_hat: float, b_hat: float) -> Any:
-        bound = (
-            h_hat**2 * np.sum(network.deviations**2) + h_hat**4 * np.sum(network.outside**4) / 12
-        )
-        return abs(formula(network, h_hat, b_hat) - _by_input(network, h_hat, b_hat)) / bound
+    def bound(network: Network, h_hat: float, b_hat: float) -> Any:
+        return h_hat**2 * np.sum(network.deviations**2) + h_hat**4 * np.sum(network.outside**4) / 12
 
     networks = [Network(m, size, size**-0.5) for m in (1, 3, 9) for size in (100, 1000, 10_000)]
     points = grid(network=networks, h_hat=(-0.8, 0.3, 2.1), b_hat=(-1.7, 0.6))
-    worst = max(share_of_bound(**point) for point in points)
-    return Outcome(worst <= 1, f"The difference reaches {worst:.2g} times the bound.")
+    return close(formula, _by_input, points, absolute=bound, by="the exact product")

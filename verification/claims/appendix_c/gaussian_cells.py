@@ -37,7 +37,12 @@ def _triple_integral(teacher: int, m1: int, m2: int, overlap: float, power: int 
         means = overlap / math.sqrt(m) * (np.arange(1, m + 1, 2)[:, None] - t)
         return normal(phi[..., None, None], means, 1 - overlap**2).sum(axis=-2) @ (weights * t)
 
-    mean = quadrature.average(teacher, overlap, lambda phi: over_t(m1, phi) * over_t(m2, phi))
+    z, masses = np.polynomial.hermite_e.hermegauss(60)
+    phi = overlap * np.arange(1, teacher + 1, 2)[:, None] / math.sqrt(teacher)
+    phi = phi + math.sqrt(1 - overlap**2) * z
+    mean = sawtooth.over_levels(
+        teacher, (over_t(m1, phi) * over_t(m2, phi)) @ masses / masses.sum()
+    )
     return overlap**power / (m1 * m2) * mean
 
 

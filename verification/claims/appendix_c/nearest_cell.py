@@ -14,7 +14,6 @@ from verification.comparing import Formula, classified, close, equal, grid, prov
 from verification.printed import sawtooth
 from verification.printed.mixture import WEIGHTS
 from verification.routes import cells
-from verification.routes.cells import sum_of_cells
 
 NEAREST = r"\operatorname{round}\left(\sqrt{\frac{m_j}{m_B}}\,\frac{2k+1}{2}-\frac12\right)"
 CAP_MATTERS = r"""It matters only when $m_B \ge m + 4$, so the paper's simulations
@@ -185,7 +184,8 @@ $$\times\left[\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)
 + \sum_{{\mathbf n}}\mathcal N(\mathbf t|\mathbf t^\star_k+2\mathbf n;\mathbf\Sigma)\right].$$
 {WEIGHTS}""",
     assumptions=LOW_TEACHER,
-    scope=r"Against (38), at eight triples of dilutions and $R = 0.95$, to a relative $10^{-10}$.",
+    scope=r"""Against the smoothed integral by quadrature over $\phi$, at eight triples of dilutions
+and $R = 0.95$, to a relative $10^{-9}$.""",
     rests_on=("app-c-neighbours",),
     cause="app-c-neighbours",
     correction=Correction(Verdict.MISPRINT, "It holds when " + ALL_NEIGHBOURS, _not_both_zero),
@@ -205,7 +205,7 @@ def split(keep: Formula, settings: Settings) -> Outcome:
 
     points = grid(teacher=(1, 3), m1=(3, 5), m2=(3, 7), overlap=[0.95])
     return close(
-        total, sum_of_cells, points, relative=1e-10, of="the integral", by="the full sum (38)"
+        total, cells.smoothed_integral, points, relative=1e-9, of="the integral", by="quadrature"
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 import symbolic
 from numeric.floats import Floats
+from verification import comparing
 from verification.claim import Claim, Correction, ErrorSize, Outcome, Settings, Verdict, claim
 from verification.claims.appendix_c.gaussian_cells import PAIRS
 from verification.comparing import Formula, close, grid
@@ -37,12 +38,16 @@ def _eigenvalue(m1: int, m2: int, overlap: float, root: int = 1, cross: int = 1)
 
 
 def _is_bounded(remainder: Formula, order: Formula, settings: Settings) -> Outcome:
-    def ratio(m1: int, m2: int, overlap: float) -> float:
-        epsilon = 1 - max(map(abs, _nearest(1, m1, m2, 0)))
-        return float(abs(remainder(m1, m2, overlap)) / order(epsilon, _eigenvalue(m1, m2, overlap)))
+    def stated(m1: int, m2: int, overlap: float) -> float:
+        epsilon = min(abs(math.sqrt(m) - 2) for m in (m1, m2))  # the nearest edge is at √m φ = 2
+        return float(order(epsilon, _eigenvalue(m1, m2, overlap)))
 
-    pairs, overlaps = [(3, 3), (3, 5), (5, 5)], (0.999, 0.9997, 0.99988)
-    ratios = {pair: [ratio(*pair, overlap) for overlap in overlaps] for pair in pairs}
+    def ratios_at(m1: int, m2: int) -> list[float]:
+        points = grid(m1=[m1], m2=[m2], overlap=overlaps)
+        return [abs(true) / got for _, got, true in comparing.both_sides(stated, remainder, points)]
+
+    overlaps = 0.999, 0.9997, 0.99988
+    ratios = {pair: ratios_at(*pair) for pair in [(3, 3), (3, 5), (5, 5)]}
     (m1, m2), worst = max(ratios.items(), key=lambda entry: max(entry[1]))
     return Outcome(
         all(series == sorted(series, reverse=True) for series in ratios.values()),
@@ -110,11 +115,9 @@ def _whole_plane(teacher: int, m1: int, m2: int, overlap: float) -> float:
     """The largest cells of (38), each integrated by quadrature over all of its Gaussian."""
     sigma = sawtooth.covariance(m1, m2, overlap)
     reach = 1 + 9 * math.sqrt(sigma.max())
-    weighted = sum(
-        float(weight) * cells.cell(_nearest(teacher, m1, m2, k), sigma, half_side=reach)
-        for k, weight in enumerate(symbolic.level_weights(teacher))
-    )
-    return float(overlap**2 / math.sqrt(m1 * m2) * weighted)
+    nearest = (_nearest(teacher, m1, m2, k) for k in range(teacher // 2 + 1))
+    integrals = [cells.cell(centre, sigma, half_side=reach) for centre in nearest]
+    return overlap**2 / math.sqrt(m1 * m2) * sawtooth.over_levels(teacher, integrals)
 
 
 @cache

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import simulation
-import symbolic
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import all_of, classified, close, grid
 from verification.figures.figure_4 import causes
+from verification.printed import sawtooth
 from verification.routes.experiments import (
     EXAMPLES,
     SAFE_MARGIN,
@@ -29,7 +29,7 @@ LATE = 1e7
 
 
 def _mismatched(teacher: int, student: int) -> bool:
-    return not symbolic.is_resonant(teacher, student)
+    return not sawtooth.is_resonant(teacher, student)
 
 
 @claim(

@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 import numeric
-import symbolic
 from symbolic import proofs
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
-from verification.comparing import Formula, all_of, close, equal, grid, proved
+from verification.comparing import Formula, all_of, classified, close, equal, grid, proved
 from verification.exhibits import Table
 from verification.printed.mixture import mp
 from verification.printed.series import eq_32
+from verification.routes import motion
 from verification.routes.experiments import FIGURE_3_STUDENTS, SAFE_MARGIN, experiment
-from verification.routes.quadrature import limit_rule_drift
 from verification.routes.survey import estimate, ode_error, root
 
 
@@ -66,19 +65,27 @@ def amplitude_limit(formula: Formula, settings: Settings) -> Outcome:
 @cache
 def _drift_is_positive() -> Outcome:
     teachers = (1, 3, 5, 9, 25, 51)
-    points = [(b, v) for b in teachers for v in np.geomspace(0.99, 1 / (200 * b), 40).tolist()]
-    lowest = min(limit_rule_drift(*point) for point in points)
+    points = [
+        {"teacher": teacher, "variance": variance}
+        for teacher in teachers
+        for variance in np.geomspace(0.99, 1 / (200 * teacher), 40).tolist()
+    ]
     return all_of(
         close(
-            lambda teacher, overlap: limit_rule_drift(teacher, 1 - overlap**2),
+            lambda teacher, overlap: motion.limit_rule_drift(teacher, 1 - overlap**2),
             lambda teacher, overlap: float(numeric.drift(teacher, "inf", overlap, digits=10)),
             grid(teacher=(1, 9), overlap=(0.3, 0.9, 0.99)),
             relative=1e-8,
             of="the drift",
             by="a second quadrature",
         ),
-        Outcome(
-            lowest > 0, f"The least drift at {len(points)} points below R = 1 is {lowest:+.2g}."
+        classified(
+            lambda **_: True,
+            lambda **point: motion.limit_rule_drift(**point) > 0,
+            points,
+            yes="the drift is positive",
+            no="the drift is not positive",
+            by="that quadrature",
         ),
     )
 
@@ -153,7 +160,8 @@ $$R^2 = \frac{c\,\alpha}{1 + c\,\alpha}, \qquad c = a_0^{m_B}.$$""",
     proof=proofs.hebb_curve.given(eq_32),
     assumptions=r"$N \to \infty$, so that (3) holds.",
     scope=r"""Every odd $m_B$, and $R \to 1$ from any start. Also against `numeric.curve`
-for $m_B \le 51$ and $\alpha \le 10^6$, to a relative $10^{-8}$ in the error.""",
+for $m_B \le 51$ and $\alpha \le 10^6$, to a relative $10^{-8}$ in the error; and against a plain
+integration of (3), for $m_B \le 3$ and $\alpha \le 100$, to $10^{-7}$.""",
     rests_on=("eq-3", "eq-4"),
     implemented_by="numeric.curve",
     printed=lambda c, alpha: c * alpha / (1 + c * alpha),
@@ -164,7 +172,7 @@ for $m_B \le 51$ and $\alpha \le 10^6$, to a relative $10^{-8}$ in the error."""
 )
 def hebb(squared_overlap: Formula, settings: Settings) -> Outcome:
     def error(teacher: int, alpha: int) -> float:
-        squared = squared_overlap(symbolic.coefficient(teacher, 0), alpha)
+        squared = squared_overlap(eq_32(teacher, 0), alpha)
         return math.asin(math.sqrt(1 - squared)) / math.pi
 
     return all_of(
@@ -174,6 +182,13 @@ def hebb(squared_overlap: Formula, settings: Settings) -> Outcome:
             lambda teacher, alpha: numeric.curve(teacher, "hebb", [alpha]).error[0],
             grid(teacher=(1, 3, 51), alpha=(1, 100, 10**6)),
             relative=1e-8,
+        ),
+        close(
+            error,
+            motion.hebb_error,
+            grid(teacher=(1, 3), alpha=(1, 100)),
+            relative=1e-7,
+            by="a plain integration of (3)",
         ),
     )
 

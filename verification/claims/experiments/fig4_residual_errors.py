@@ -11,6 +11,7 @@ import simulation
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import close, grid
 from verification.figures.figure_4 import draw_figure_4
+from verification.routes import motion
 from verification.routes.experiments import (
     EXAMPLES,
     FIGURE_4_STUDENTS,
@@ -83,7 +84,7 @@ def _misleads(settings: Settings) -> Outcome:
 def extrapolation(extrapolate: Extrapolator, _: Settings) -> Outcome:
     return close(
         lambda student: extrapolate(*_noiseless(student)),
-        lambda student: root(1, student),
+        lambda student: motion.residual_error(1, student),
         grid(student=SETTLED),
         absolute=1e-3,
         of="the limit",

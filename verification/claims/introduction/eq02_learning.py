@@ -15,8 +15,8 @@ from symbolic import proofs
 from verification.claim import Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, close, grid, proved
 from verification.exhibits import Table
-from verification.printed import mixture
-from verification.routes import cube, quadrature
+from verification.printed import mixture, sawtooth
+from verification.routes import cube, motion, quadrature, survey
 from verification.routes.networks import SMALL_NETWORKS, Network, diluted_teacher
 from verification.routes.sampling import (
     BERRY_ESSEEN,
@@ -129,7 +129,7 @@ Hebb steps on {SAMPLING} of $m_B = 1, 5$ and $R = 0.6, 0.9$. {ON_THE_MEAN}""",
         "φ in place of Rφ": partial(_overlap_rate, power=0),
     },
 )
-def motion(rate: Formula, settings: Settings) -> Outcome:
+def equation_of_motion(rate: Formula, settings: Settings) -> Outcome:
     r, b, stability = sympy.symbols("R b phi")
     hebb = sympy.lambdify((r, b, stability), rate(1, b, 1, r, stability), "math")
 
@@ -182,7 +182,7 @@ def _two_errors(settings: Settings) -> Iterable[Table]:
 
 def _wrong_labels(teacher: int, overlap: float) -> float:
     levels = np.arange(1, teacher + 1, 2) / math.sqrt(teacher)
-    return quadrature.over_levels(teacher, ndtr(-overlap * levels / math.sqrt(1 - overlap**2)))
+    return sawtooth.over_levels(teacher, ndtr(-overlap * levels / math.sqrt(1 - overlap**2)))
 
 
 @claim(
@@ -234,19 +234,23 @@ def wrong_labels(formula: Formula, settings: Settings) -> Outcome:
     statement=r"""The residual error is the limit of the learning curve:
 $$e_g^\star = \lim_{\alpha\to\infty}e_g(\alpha).$$""",
     verdict=Verdict.DEFINITION,
-    scope=r"""`numeric.curve` at $\alpha = 10^4$ against `numeric.fixed_point`, for
-$m_B = 1, 7$ and $m = 3, 13$, to a relative $10^{-7}$.""",
+    scope=r"""`numeric.curve` at $\alpha = 10^4$, and `numeric.fixed_point`, against the first
+root of (10) by a plain quadrature, for $m_B = 1, 7$ and $m = 3, 13$, to a relative $10^{-7}$.""",
     rests_on=("eq-3",),
     implemented_by="numeric.fixed_point",
     printed=10_000,
     wrong={"the curve at α = 10": 10},
 )
 def residual_error(alpha: int, settings: Settings) -> Outcome:
-    return close(
-        lambda teacher, student: numeric.curve(teacher, student, [alpha]).error[0],
-        lambda teacher, student: numeric.fixed_point(teacher, student, digits=10).error,
-        grid(teacher=(1, 7), student=(3, 13)),
+    compare = partial(
+        close,
+        reference=motion.residual_error,
+        points=grid(teacher=(1, 7), student=(3, 13)),
         relative=1e-7,
+    )
+    return all_of(
+        compare(partial(survey.ode_error, alpha=alpha), of="the end of the curve"),
+        compare(survey.root, of="our fixed point"),
     )
 
 
