@@ -1,7 +1,5 @@
 """Windows on the simulator's own parts, so that each can be held against the theory."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,21 +17,22 @@ from simulation.kernel.learning_step import (
     new_ledger,
 )
 from simulation.kernel.memory import (
-    MAX_SIZE,
     MAX_STUDENT,
     Group,
     new_group,
-    read_network,
+    place,
     read_seed,
     unblocked,
 )
 from simulation.kernel.weight_passes import present
+from simulation.networks import read_network
 from simulation.simd.compiling import compiled
 from simulation.simd.interrupts import safely_interruptible
 from simulation.simd.lanes import LANES, Words, load, store, total, where
 from simulation.simd.random_bits import draw, leading_bits, start_streams, stream_key, vote
 from symbolic.inputs.arguments import Real, dilution, shown, unit_interval, whole
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.inputs.limits import MAX_INPUTS
 from symbolic.teachers import TeacherLike, read_prior
 
 MAX_SAMPLES = 10**8
@@ -72,14 +71,14 @@ def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Re
     >>> sample_sensitivity(3, 5, 5, 100, seed=0)
     100
     """
-    m, size = dilution("m", m, MAX_SIZE), whole("size", size, 1, MAX_SIZE)
+    m, size = dilution("m", m, MAX_INPUTS), whole("size", size, 1, MAX_INPUTS)
     if m > size:
         raise InputError(f"m must not exceed size; lower m ({m}) or raise size ({size})")
     flips, samples = whole("flips", flips, 0, size), whole("samples", samples, 1, MAX_SAMPLES)
     key = stream_key(read_seed(seed), "sensitivity", m, size, flips)
     generator, support = np.random.default_rng(key), leading_bits(m)
     streams, inputs = np.empty((4, LANES), np.uint64), np.empty((len(support), LANES), np.uint64)
-    _start(streams, key)
+    _start(streams, key, 0)
     chunk, differing = LANES * (_CHUNK_WEIGHTS // (1000 * m) + 1), 0
     for start in range(0, samples, chunk):
         chances = generator.random((min(chunk, samples - start), m))
@@ -126,22 +125,20 @@ def sample_drift(
 def _single_steps(
     teacher: TeacherLike, student: Student, size: Real, overlap: Real, samples: Real, seed: Real
 ) -> tuple[Floats, Floats]:
-    teacher, size = read_network(teacher, size)
+    network = read_network(teacher, size)
+    teacher, size = network.teacher, network.size
     exact_overlap = unit_interval("overlap", overlap)
     samples = whole("samples", samples, 1, MAX_SAMPLES)
     key = stream_key(read_seed(seed), "steps", teacher, size, float(exact_overlap))
-    group = new_group(teacher, student, size, key, range(LANES))
+    group = new_group(network, student.facing(teacher), key, range(LANES))
     if size <= max(group.dilution, 1):
         raise InputError(f"size must leave room beside the teacher; raise it above {size}")
-    teachers, weights = unblocked(group.teachers, size), unblocked(group.votes, size)
-    weights[:, group.dilution :] = np.linspace(1, 2, size - group.dilution)
-    weights -= teachers * (weights * teachers).sum(axis=1, keepdims=True)
-    spread = size * float(1 - exact_overlap**2)
-    weights *= math.sqrt(spread) / np.linalg.norm(weights, axis=1, keepdims=True)
-    group.ledger[BASE], group.ledger[SPREAD] = math.sqrt(size) * float(exact_overlap), spread
+    unblocked(group.votes, size)[:, group.dilution :] = np.linspace(1, 2, size - group.dilution)
+    place(group, exact_overlap)
 
     stabilities, gains = np.empty((2, -(-samples // LANES), LANES))
-    _start(group.streams, key)
+    _start(group.streams, key, 0)
+    _start(group.chance_streams, key, 1)
     chunk = _CHUNK_WEIGHTS // (LANES * (size + 100)) + 1
     for start in range(0, len(gains), chunk):
         rows = slice(start, start + chunk)
@@ -150,8 +147,8 @@ def _single_steps(
 
 
 @compiled
-def _start(streams: Words, key: Words) -> None:
-    start_streams(streams, key, (0, 1), (0, 0))
+def _start(streams: Words, key: Words, use: int) -> None:
+    start_streams(streams, key, (0, 1), (use, 0))
 
 
 @compiled

@@ -3,23 +3,27 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from numeric.courses import read_start
 from numeric.floats import Floats
 from numeric.students import Hebb, Optimal, Student, StudentLike, read_student
 from simulation.kernel import training
-from simulation.kernel.learning_step import LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
+from simulation.kernel.learning_step import BACKGROUND, LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
 from simulation.kernel.memory import (
     MAX_STUDENT,
+    Group,
     new_group,
-    read_network,
+    place,
     read_seed,
     unblocked,
 )
+from simulation.networks import Background, Network, read_network
 from simulation.simd.interrupts import safely_interruptible
 from simulation.simd.lanes import LANES, Words
 from simulation.simd.random_bits import stream_key
@@ -35,6 +39,9 @@ MAX_TEST_INPUTS = 10**9
 MAX_RESULT_VALUES = 500_000_000
 """The float64 numbers that one call returns."""
 
+_STARTING = 1
+"""Sets the random numbers of a run's start apart from those of its teacher."""
+
 
 @dataclass(frozen=True)
 class Runs:
@@ -48,12 +55,13 @@ class Runs:
     """ln Q."""
     participation: Floats
     """(Σ J_i²)²/Σ J_i⁴ over the n = N − m_B weights off the teacher's support: n if they are equal,
-    about n/3 if Gaussian, 1 if one has it all, NaN if there are none. For a teacher from the
-    sphere, the sums run over the part of J perpendicular to B."""
+    about n/3 if Gaussian, 1 if one has it all, NaN if there are none or the background is
+    Gaussian. For a teacher from the sphere, the sums run over the part of J perpendicular to B."""
     disagreement: Floats
-    """The share of fresh inputs that student and teacher label differently; NaN without any."""
+    """The share of fresh inputs that student and noiseless teacher label differently; else NaN."""
     weights: Floats
-    """J/|J| after the last example, [run, size]."""
+    """J/|J| after the last example, [run, size]. With a Gaussian background, only its part on the
+    teacher's support, or for the sphere along B."""
 
 
 @safely_interruptible()
@@ -65,16 +73,19 @@ def learn(
     runs: range,
     seed: Real,
     *,
+    start: Real | None = None,
+    background: str = Background.BINARY,
     threads: Real | None = None,
     test_inputs: Real = 0,
     progress: Callable[[int], object] | None = None,
 ) -> Runs:
     """Learn by J ← J + F σ S/√N, eq. (2), and measure at the example counts in `checkpoints`.
 
-    `teacher` is an odd m_B, with equal weights on the first m_B coordinates, or 'inf', drawn from
-    the sphere for each run. `student` is an odd m for rule (6), 'inf', "hebb", "perceptron",
-    "adatron" or a `Rule`. A run starts from J = 0 with one step F = 1. While R ≤ 0, rule (6) and
-    its limit give way to F = √Q.
+    `teacher` is a `Teacher` or its dilution. Its weights lie on the first coordinates, or for the
+    sphere are drawn for each run. `student` is an odd m for rule (6), a student's name or a `Rule`.
+    A run starts from J = 0 with one step F = 1, or else from a random J with the overlap `start`
+    and Q = 1. While R ≤ 0, rule (6) and its limit give way to F = √Q. With a "gaussian"
+    `background` the inputs that the teacher ignores are normal, and a step costs O(m_B).
 
     `runs` holds run indices. The numbers of run i depend only on (seed, teacher, student, size, i):
     not on `threads` (by default, all cores), the other runs or the checkpoints. `progress` is told
@@ -84,24 +95,26 @@ def learn(
     >>> result.error.shape, bool((result.log10_error[:, -1] < -400).all())
     ((2, 2), True)
     """
-    teacher, size = read_network(teacher, size)
-    rule = read_student(student, MAX_STUDENT).facing(teacher)
+    network, overlap = read_network(teacher, size, background), read_start(start)
+    rule = read_student(student, MAX_STUDENT).facing(network.teacher)
     counts = read_checkpoints(checkpoints)
-    check_runs(runs, training.MEASUREMENTS * len(counts) + size)
+    check_runs(runs, training.MEASUREMENTS * len(counts) + network.held)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
     workers = min(len(runs), read_threads(threads))
-    key = run_key(teacher, rule, size, read_seed(seed))
+    key = run_key(network, rule, read_seed(seed))
     _compile(rule)
 
     records = np.empty((len(runs), training.MEASUREMENTS, len(counts)))
-    weights = np.empty((len(runs), size))
+    weights = np.empty((len(runs), network.held))
 
     def advance(rows: slice, watch: Watch) -> None:
-        group = new_group(teacher, rule, size, key, runs[rows])
+        group = new_group(network, rule, key, runs[rows])
+        if overlap is not None:
+            _place_at_random(group, overlap)
         failed = training.train(group, counts, tests, records[rows], watch)
         if failed >= 0:
             raise _breakdown(rule, runs[rows][failed], group.ledger[:, failed])
-        weights[rows] = unblocked(group.votes, size)
+        weights[rows] = unblocked(group.votes, group.held)
 
     share_out(advance, len(runs), LANES, workers, progress)
     return Runs(
@@ -114,16 +127,25 @@ def learn(
     )
 
 
-def run_key(teacher: Teacher, student: Student, size: int, seed: int) -> Words:
+def run_key(network: Network, student: Student, seed: int) -> Words:
     """What the streams of these runs grow from. A rule counts by its formula, not by its name."""
-    return stream_key(seed, teacher, student.identity, size)
+    return stream_key(seed, network.teacher, student.identity, network.size)
+
+
+def _place_at_random(group: Group, overlap: Fraction) -> None:
+    for lane, weights in enumerate(unblocked(group.votes, group.held)):
+        generator = np.random.default_rng([*group.key, group.first_run + lane, _STARTING])
+        generator.standard_normal(out=weights)
+        if group.background:
+            group.ledger[BACKGROUND, lane] = math.sqrt(generator.chisquare(group.background))
+    place(group, overlap)
 
 
 @lru_cache
 def _compile(student: Student) -> None:
     """A run of no examples. Compiling takes seconds, and only the calling thread hears Ctrl-C."""
     group, nothing = (
-        new_group(Teacher(1), student, 1, stream_key(0), range(1)),
+        new_group(Network(Teacher(1), 1), student, stream_key(0), range(1)),
         np.zeros(0, np.int64),
     )
     training.train(group, nothing, 0, np.empty((0, 0, 0)), np.zeros(2, np.int64))

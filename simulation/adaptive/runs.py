@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from numeric.floats import Floats
 from simulation.adaptive.repeats import Signs
 from simulation.adaptive.student import AdaptiveStudent
-from simulation.kernel.memory import read_network, read_seed
+from simulation.kernel.memory import read_seed
+from simulation.networks import read_network
 from simulation.runs import MAX_TEST_INPUTS, Runs, check_runs, read_checkpoints
 from simulation.simd.interrupts import safely_interruptible
 from simulation.simd.random_bits import stream_key
@@ -56,7 +57,8 @@ def learn_adaptive(
     >>> result.recovered.mean(axis=0), result.dilution[:, -1]
     (array([0., 1.]), array([5., 5., 5.]))
     """
-    teacher, size = read_network(teacher, size)
+    network = read_network(teacher, size)
+    teacher, size = network.teacher, network.size
     counts = read_checkpoints(checkpoints)
     check_runs(runs, len(_MEASURED) * len(counts) + size)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)

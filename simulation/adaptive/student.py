@@ -11,10 +11,10 @@ from numeric.floats import Floats
 from simulation.adaptive.filtering import Posterior, learn
 from simulation.adaptive.repeats import SeenInputs, Signs
 from simulation.adaptive.trials import Trial, has_stood, judge, no_teacher_has, nominate, score
-from simulation.kernel.memory import MAX_SIZE
 from simulation.simd.compiling import compiled
 from symbolic.inputs.arguments import Real, whole
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.limits import MAX_INPUTS
 
 _PATIENCE_PER_BIT, _PATIENCE = 10, 200
 """Clean examples to wait before saying that no diluted teacher fits: so many for each bit of the
@@ -64,7 +64,7 @@ class AdaptiveStudent:
     """
 
     def __init__(self, size: Real) -> None:
-        self.size = whole("size", size, 1, MAX_SIZE)
+        self.size = whole("size", size, 1, MAX_INPUTS)
         self._posterior = Posterior.prior(self.size)
         self._trial = Trial.blank(self.size)
         self._seen = SeenInputs(self.size)
@@ -182,7 +182,7 @@ def counting_bound(teacher: Real, size: Real) -> float:
     >>> round(counting_bound(3, 200), 1)
     23.3
     """
-    size = whole("size", size, 1, MAX_SIZE)
+    size = whole("size", size, 1, MAX_INPUTS)
     return _bits(whole("teacher", teacher, 1, size), size)
 
 

@@ -11,7 +11,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
+from numeric.arithmetic import FLOAT, wide_arithmetic
 from numeric.floats import Floats
+from numeric.limits import MAX_TEACHER
 from numeric.students import Hebb, Optimal, Student
 from simulation.kernel.learning_step import HEBB_STEP, UPSILON, constant, situation, take_step
 from simulation.simd.compiling import callback, inlined
@@ -31,16 +33,26 @@ from simulation.simd.lanes import (
 )
 from simulation.simd.special_functions import bounded_exp, erfcx, exp
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import Teacher
 lazy from numeric.rules import Rule
 lazy from simulation.kernel.rule_amplitudes import compile_rule
 
 # The ledger's constants for (6): the last level's index, the levels' spacing, and w_k, k w_k, ….
 _TOP, _SPACING, _WEIGHTS = range(3)
 
+# For the sphere: 2·flip/(1 − 2·flip), and the noise's variance.
+_FLIP_ODDS, _NOISE_VARIANCE = range(2)
+# For any other levels: their number, and then μ_k, ln w_k, ….
+_COUNT, _TABLE = range(2)
+
 _FEW_LEVELS = 64
+"""Up to here one sum over all levels is faster than a search around the posterior's peak."""
 
 _LEAST_SPREAD = 1e-280
 """Stands for v = 0, where Υ is a limit."""
+
+_LEAST_OVERLAP = 1e-100
+"""Counts as R = 0. Each tie of an even teacher squares a small R, and 1/R must not overflow."""
 
 _NEGLIGIBLE = 2.0**-56
 """A level's posterior weight, relative to that of the level nearest the peak."""
@@ -48,8 +60,13 @@ _NEGLIGIBLE = 2.0**-56
 
 @lru_cache
 def amplitude_constants(student: Student) -> tuple[float, ...]:
-    if not (isinstance(student, Optimal) and (m := student.prior.dilution)):
+    if not isinstance(student, Optimal):
         return ()
+    prior = student.prior
+    if not (m := prior.dilution):
+        return float(2 * prior.flip / (1 - 2 * prior.flip)), float(prior.noise**2)
+    if not prior.in_the_paper:
+        return _level_table(prior)
     top = m // 2
     constants = [top, 2 / math.sqrt(m)]
     for k in range(top + 1 if top < _FEW_LEVELS else 0):
@@ -58,11 +75,25 @@ def amplitude_constants(student: Student) -> tuple[float, ...]:
     return tuple(constants)
 
 
+def _level_table(prior: Teacher) -> tuple[float, ...]:
+    if (prior.dilution or 0) > MAX_TEACHER:
+        raise InputError(
+            f"teacher must use at most {MAX_TEACHER:,} inputs for the student matched, unless it "
+            f"is an odd majority without noise; got {prior.dilution:,}"
+        )
+    unit = 1 / math.sqrt(prior.squared_norm)  # as for the teacher's field, to the last bit
+    with wide_arithmetic(FLOAT.bits) as ar:
+        table = [(n * unit, float(ar.log(prior.level_weight(ar, n)))) for n in prior.margins]
+    return len(table), *(number for row in table for number in row)
+
+
 def amplitude_address(student: Student) -> int:
     """Where the student's amplitude is, compiled on first use and kept for good."""
     match student:
+        case Optimal(prior) if prior.spherical:
+            return int(_built_in(_undiluted).address)
         case Optimal(prior):
-            return int(_built_in(_undiluted if prior.spherical else _diluted).address)
+            return int(_built_in(_diluted if prior.in_the_paper else _tabulated).address)
         case Hebb():
             return int(_built_in(_hebb).address)
         case Rule():
@@ -87,11 +118,18 @@ def _diluted(ledger: Floats) -> int:
     """Rule (6), with Υ of (7) as a sum of terms that each vanish at a resonance as v → 0."""
     index = _mean_index(ledger) if constant(ledger, _TOP) else every_lane(0)
     forget()
-    along, spread, field, noise = situation(ledger)
+    _, _, field, _ = situation(ledger)
     # A level of the student's that equals the teacher's field to rounding is the same number.
     gap = (index + 0.5) * constant(ledger, _SPACING) - field
     gap = where(abs(gap) < 1e-15 * field, 0, gap)
-    return _follow(ledger, gap * (along * along + spread) + (spread * field - along * noise))
+    return _follow(ledger, _upsilon(ledger, gap))
+
+
+@inlined
+def _upsilon(ledger: Floats, gap: Lanes) -> Lanes:
+    """|J|² Υ, if the posterior mean of the teacher's field exceeds the true one by `gap`."""
+    along, spread, field, noise = situation(ledger)
+    return gap * (along * along + spread) + (spread * field - along * noise)
 
 
 @inlined
@@ -176,13 +214,49 @@ def _around_peak(place: Lanes, precision: Lanes, top: float, spacing: float) -> 
         fall *= decay
 
 
+def _tabulated(ledger: Floats) -> int:
+    """Rule (6) for any levels and weights: the `matched` student of a teacher beyond the paper."""
+    _, spread, field, _ = situation(ledger)
+    entries = range(_TABLE, _TABLE + 2 * int(constant(ledger, _COUNT)), 2)
+    precision, largest = 0.5 / at_least(spread, _LEAST_SPREAD), every_lane(-math.inf)
+    for entry in entries:
+        largest = at_least(_log_posterior(ledger, entry, precision), largest)
+    mass, moment = every_lane(0), every_lane(0)
+    for entry in entries:
+        exponent = _log_posterior(ledger, entry, precision) - largest
+        matters = exponent > math.log(_NEGLIGIBLE)
+        if which(matters):
+            weight = where(matters, bounded_exp(at_most(exponent, 0)), 0)
+            mass += weight
+            moment += weight * (constant(ledger, entry) - field)
+    return _follow(ledger, _upsilon(ledger, moment / mass))
+
+
+@inlined
+def _log_posterior(ledger: Floats, entry: int, precision: Lanes) -> Lanes:
+    """ln w_k − (φ − Rμ_k)²/2v, where `precision` is 1/(2 spread)."""
+    along, _, field, noise = situation(ledger)
+    miss = along * (field - constant(ledger, entry)) + noise
+    return constant(ledger, entry + 1) - precision * miss * miss
+
+
 def _undiluted(ledger: Floats) -> int:
-    """The limit m → ∞ of (6): Υ = √(2v/π) exp(−x²)/erfc(−x), with x = Rφ/√(2v)."""
+    """The limit m → ∞ of (6): Υ = √(2v/π) exp(−x²)/erfc(−x), with x = Rφ/√(2v).
+
+    For a noisy sphere, v gains the noise's variance but for one factor, and flips add to the erfc.
+    """
     along, spread, field, noise = situation(ledger)
-    width = sqrt(2 * at_least(spread, _LEAST_SPREAD) * (along * along + spread))
+    spread, square = at_least(spread, _LEAST_SPREAD), along * along + spread
+    blurred = spread + constant(ledger, _NOISE_VARIANCE) * square
+    width = sqrt(2 * blurred * square)
     x = along * (along * field + noise) / width
     gaussian, tail = exp(where(x > 0, -x * x, 0)), erfcx(abs(x))
-    upsilon = width * (1 / math.sqrt(math.pi)) * gaussian / where(x > 0, 2 - gaussian * tail, tail)
+    mass = where(x > 0, 2 - gaussian * tail, tail)
+    if constant(ledger, _FLIP_ODDS):
+        mass += constant(ledger, _FLIP_ODDS) * exp(where(x > 0, 0, x * x))
+    if constant(ledger, _NOISE_VARIANCE):
+        width *= spread / blurred
+    upsilon = width * (1 / math.sqrt(math.pi)) * gaussian / mass
     forget()
     return _follow(ledger, upsilon)
 
@@ -192,8 +266,8 @@ def _follow(ledger: Floats, upsilon: Lanes) -> int:
     """F = √Q Υ/R, given |J|² Υ. While R ≤ 0 that would lead to −B, so F = √Q: a Hebb step."""
     along, spread, _, _ = situation(ledger)
     step = upsilon * (1 / along)
-    if which(along <= 0):
-        step = where(along <= 0, sqrt(along * along + spread), step)
+    if which(along <= _LEAST_OVERLAP):
+        step = where(along <= _LEAST_OVERLAP, sqrt(along * along + spread), step)
     due = take_step(ledger, step)
     store(ledger, UPSILON, upsilon)
     return due

@@ -1,7 +1,7 @@
 """The few numbers that describe each of eight students, and how the update (2) changes them.
 
 A student is J = 2^exponent (along · B + P), with B the unit teacher and P ⊥ B. With spread = |P|²,
-field = |B·S| and noise = σ P·S, and in units of 2^exponent,
+field = σ B·S and noise = σ P·S for the label σ, and in units of 2^exponent,
 
     R = along/|J|,   v = 1 − R² = spread/|J|²,   φ = (along · field + noise)/|J|.
 
@@ -27,8 +27,12 @@ EARLIER, NEXT_FIELD = range(5, 7)
 BASE, LOW, HIGH, HEBB_STEP, EXPONENT, HIDDEN = range(7, 13)
 # Left by an amplitude: |J|² Υ for the probes, or a user's rule's φ, R and √Q for error messages.
 UPSILON, LAST_PHI, LAST_OVERLAP, LAST_LENGTH = range(13, 17)
-# One row holds N and 1/N. The amplitude's constants fill the rest.
-_SIZES, _CONSTANTS = range(17, 19)
+# A number with the sign of the label; |S|²; and α, with the present example counted.
+LABEL, INPUT_SQUARE, ALPHA = range(17, 20)
+# The w, z and χ² of `background`.
+BACKGROUND, BACKGROUND_ALONG, BACKGROUND_ACROSS = range(20, 23)
+# One row holds 1/N. The amplitude's constants fill the rest.
+_INVERSE_SIZE, _CONSTANTS = range(23, 25)
 
 TIE = 1e-11
 """A smaller |φ| is a zero with rounding error. Zeros occur when the weights lie on a lattice."""
@@ -38,8 +42,8 @@ def new_ledger(size: int, runs: int, constants: Sequence[float]) -> Floats:
     """`runs` students at J = 0. The other lanes idle on NaN, which prolongs no loop."""
     ledger = aligned_zeros(_CONSTANTS + math.ceil(len(constants) / LANES))
     ledger[HEBB_STEP] = math.sqrt(size)
-    ledger[:_SIZES, runs:] = math.nan
-    ledger[_SIZES, :2] = size, 1 / size
+    ledger[INPUT_SQUARE], ledger[_INVERSE_SIZE] = size, 1 / size
+    ledger[:_INVERSE_SIZE, runs:] = math.nan
     ledger[_CONSTANTS:].flat[: len(constants)] = constants
     return ledger
 
@@ -54,8 +58,9 @@ def situation(ledger: Floats) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """along, spread, field and noise, on the present example."""
     b, parallel = load(ledger, TEACHER_FIELD), load(ledger, PARALLEL)
     crosswise = load(ledger, STUDENT_FIELD) - parallel * b
-    noise = where(b < 0, -crosswise, crosswise)
-    return load(ledger, BASE) + parallel, load(ledger, SPREAD), abs(b), noise
+    negative = load(ledger, LABEL) < 0
+    field, noise = where(negative, -b, b), where(negative, -crosswise, crosswise)
+    return load(ledger, BASE) + parallel, load(ledger, SPREAD), field, noise
 
 
 @inlined
@@ -75,11 +80,10 @@ def take_step(ledger: Floats, step: Lanes) -> int:
     Returns a bit for each lane that is due for a refresh, or not finite.
     """
     _, spread, field, noise = situation(ledger)
-    size, inverse_size = pick(ledger, _SIZES, 0), pick(ledger, _SIZES, 1)
-    c = step * inverse_size
+    c = step * load(ledger, _INVERSE_SIZE)
     parallel = load(ledger, PARALLEL) + c * field
-    spread += c * (noise + noise + c * (size - field * field))
-    store(ledger, PENDING, where(load(ledger, TEACHER_FIELD) < 0, -c, c))
+    spread += c * (noise + noise + c * (load(ledger, INPUT_SQUARE) - field * field))
+    store(ledger, PENDING, where(load(ledger, LABEL) < 0, -c, c))
     store(ledger, PARALLEL, parallel)
     store(ledger, SPREAD, spread)
     sound = (spread >= load(ledger, LOW)) & (spread + parallel * parallel <= load(ledger, HIGH))

@@ -7,11 +7,23 @@ from numpy.typing import NDArray
 
 from numeric.floats import Floats
 from simulation.kernel.amplitudes import call_amplitude
-from simulation.kernel.learning_step import EXPONENT, HEBB_STEP, TEACHER_FIELD, TIE, take_step
+from simulation.kernel.background import draw_background, step_background
+from simulation.kernel.learning_step import (
+    ALPHA,
+    BACKGROUND,
+    BACKGROUND_ALONG,
+    EXPONENT,
+    HEBB_STEP,
+    SPREAD,
+    TEACHER_FIELD,
+    TIE,
+    take_step,
+)
 from simulation.kernel.memory import Group
-from simulation.kernel.weight_passes import enter_teacher_fields, present, refresh, separate
+from simulation.kernel.teaching import enter_teacher_fields
+from simulation.kernel.weight_passes import present, refresh, separate
 from simulation.simd.compiling import compiled, inlined
-from simulation.simd.lanes import LANES, every_lane, load, store, total, where
+from simulation.simd.lanes import LANES, every_lane, load, store, total, where, which
 from simulation.simd.random_bits import draw, project, start_streams
 from simulation.threads import DONE, Watch, told_to_stop
 
@@ -19,6 +31,7 @@ ERROR, LOG10_ERROR, LOG_Q, PARTICIPATION, DISAGREEMENT = range(5)
 MEASUREMENTS = 5
 
 _REFRESH_PERIOD = 1024
+"""|P|² is recomputed from the weights at least this often, so that rounding cannot pile up."""
 
 
 @compiled
@@ -31,12 +44,17 @@ def train(
     """
     runs, seen, checkpoint = len(group.votes), 0, 0
     start_streams(group.streams, group.key, (group.first_run, 1), (0, 0))
+    start_streams(group.chance_streams, group.key, (group.first_run, 1), (1, 0))
+    placed, inverse_size = which(load(group.ledger, SPREAD) > 0), 1 / group.size
     while checkpoint < len(checkpoints) and not told_to_stop(watch):
         present(group, seen)
-        if seen:
+        store(group.ledger, ALPHA, (seen + 1) * inverse_size)
+        if seen or placed:
             due = call_amplitude(group.amplitude, group.ledger)
         else:  # no rule is defined at J = 0, so F = 1
             due = take_step(group.ledger, load(group.ledger, HEBB_STEP))
+        if group.background:
+            step_background(group)
         seen += 1
         watch[DONE] += runs
         due = (due if seen % _REFRESH_PERIOD else -1) & ((1 << runs) - 1)
@@ -93,9 +111,13 @@ def _disagreement(
             break
         draw(streams, inputs)
         enter_teacher_fields(group, inputs, lane, 0)
+        if group.background:
+            draw_background(group, streams)
         for test in range(min(LANES, tests - done)):
             b = group.ledger[TEACHER_FIELD, test]
             crosswise = project(group.perpendicular, inputs, test, group.signs)
+            if group.background:
+                crosswise += group.ledger[BACKGROUND, lane] * group.ledger[BACKGROUND_ALONG, test]
             stability = along * abs(b) + math.copysign(1, b) * crosswise
             halves += (stability <= tie) + (stability < -tie)
     return halves / (2 * tests)

@@ -11,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from simulation.kernel.background import add_background
 from simulation.kernel.learning_step import (
+    BACKGROUND,
     BASE,
     EARLIER,
     EXPONENT,
@@ -24,13 +26,12 @@ from simulation.kernel.learning_step import (
     PENDING,
     SPREAD,
     STUDENT_FIELD,
-    TEACHER_FIELD,
 )
 from simulation.kernel.memory import Group
+from simulation.kernel.teaching import enter_labels, enter_teacher_fields
 from simulation.simd.compiling import inlined
 from simulation.simd.lanes import (
     Lanes,
-    Words,
     every_lane,
     load,
     load_words,
@@ -48,17 +49,20 @@ _BYTE = np.uint64(8)
 _REFRESH_FACTOR = 64
 """|P|² is recomputed once it has changed this much, before rounding errors can matter."""
 
+_ROUNDING = 1e-14
+"""What is left of W, relative to it, when rounding alone keeps it from lying along B."""
+
 _FLOOR = -300
 """P is scaled up to keep |P|/|J| near 2^_FLOOR. So far down, steps are proportional to P."""
 
 
 @inlined
 def present(group: Group, example: int) -> None:
-    """Enter the two fields of this example in the ledger. The examples must come in order."""
+    """Enter the fields and the label of this example in the ledger. Examples must come in order."""
     ledger = group.ledger
     if example & 1:
         pending = load(ledger, PENDING)
-        product = vote(group.coordinates, group.size, group.changes[2])
+        product = vote(group.coordinates, group.held, group.changes[2])
         store(ledger, STUDENT_FIELD, load(ledger, NEXT_FIELD) + pending * product)
         store(ledger, EARLIER, pending)
     else:
@@ -66,6 +70,9 @@ def present(group: Group, example: int) -> None:
         _recount(group)
         store(ledger, EARLIER, 0)
     enter_teacher_fields(group, group.inputs[example & 1], 0, 1)
+    if group.background:
+        add_background(group)
+    enter_labels(group)
 
 
 @inlined
@@ -83,18 +90,6 @@ def _draw_pair(group: Group) -> None:
         store_words(changes[2], j, load_words(first, j) ^ words)
         store_words(second, j, words)
     suspend(group.streams, state)
-
-
-@inlined
-def enter_teacher_fields(group: Group, inputs: Words, first: int, step: int) -> None:
-    """B·S for the input in each lane i, with the teacher of run `first` + i × `step`."""
-    if group.dilution:
-        fields = vote(group.support, group.dilution, inputs) * group.teachers[0, 0, 0]
-        store(group.ledger, TEACHER_FIELD, fields)
-    else:
-        for lane in range(len(group.votes) if step else inputs.shape[1]):
-            teacher = group.teachers[first + lane * step]
-            group.ledger[TEACHER_FIELD, lane] = project(teacher, inputs, lane, group.signs)
 
 
 @inlined
@@ -173,8 +168,9 @@ def separate(group: Group, lane: int, example: int) -> tuple[float, float, int]:
         weights = load(result, block) - parallel * load(teacher, block)
         store(result, block, weights)
         squares += weights * weights
-    along, spread = group.ledger[BASE, lane] + group.ledger[PARALLEL, lane], total(squares)
-    if spread < 1e-28 * parallel * parallel:
+    along = group.ledger[BASE, lane] + group.ledger[PARALLEL, lane]
+    spread = total(squares) + group.ledger[BACKGROUND, lane] ** 2
+    if spread < _ROUNDING**2 * parallel * parallel:
         spread = 0.0  # W lies along B, as it can when N = m_B, and the rest is rounding error
     # A step far longer than the scaled-up P makes its true length irrelevant.
     swamped = spread > 2.0**_FLOOR * along * along
@@ -197,5 +193,6 @@ def refresh(group: Group, lane: int, along: float, spread: float, hidden: int) -
     entries[NEXT_FIELD] = scale * project(group.perpendicular, group.inputs[1], lane, group.signs)
     entries[SPREAD], entries[HIDDEN] = spread, hidden - lift
     entries[LOW], entries[HIGH] = spread / _REFRESH_FACTOR, spread * _REFRESH_FACTOR
+    entries[BACKGROUND] *= scale
     entries[EXPONENT] += exponent
     entries[HEBB_STEP] = math.sqrt(group.size) * 2.0 ** -entries[EXPONENT]

@@ -164,16 +164,17 @@ def power_of_two(builder: Any, n: Any) -> Any:
 def binary_exponent(builder: Any, x: Any) -> Any:
     """⌊log₂ x⌋ for a positive x that is not subnormal."""
     biased = builder.lshr(builder.bitcast(x, _WORDS), _WORDS(52))
-    return builder.fsub(_as_reals(builder, biased), _REALS(1023))
+    return builder.fsub(as_reals(builder, biased), _REALS(1023))
 
 
 @primitive(REALS, WORDS)
 def count_ones(builder: Any, words: Any) -> Any:
-    return _as_reals(builder, call(builder, f"llvm.ctpop.v{LANES}i64", words))
+    return as_reals(builder, call(builder, f"llvm.ctpop.v{LANES}i64", words))
 
 
-def _as_reals(builder: Any, words: Any) -> Any:
-    """Small integers, by way of the lowest bits of 2⁵². AVX2 has no instruction for this."""
+@primitive(REALS, WORDS)
+def as_reals(builder: Any, words: Any) -> Any:
+    """Integers below 2⁵², by way of the lowest bits of 2⁵². AVX2 has no instruction for this."""
     shifted = builder.bitcast(builder.or_(words, _WORDS(1023 + 52 << 52)), _REALS)
     return builder.fsub(shifted, _REALS(2.0**52))
 

@@ -25,7 +25,7 @@ from simulation.simd.lanes import (
     total,
 )
 
-type _State = tuple[Lanes, Lanes, Lanes, Lanes]
+type State = tuple[Lanes, Lanes, Lanes, Lanes]
 
 WARM_UP = 18
 """Words discarded after seeding, by which time streams with neighbouring seeds are unrelated."""
@@ -74,7 +74,7 @@ def draw(streams: Words, inputs: Words) -> None:
 
 
 @inlined
-def resume(streams: Words) -> _State:
+def resume(streams: Words) -> State:
     """The generators' state, to be held in registers until `suspend`."""
     return (
         load_words(streams, 0),
@@ -85,13 +85,13 @@ def resume(streams: Words) -> _State:
 
 
 @inlined
-def suspend(streams: Words, state: _State) -> None:
+def suspend(streams: Words, state: State) -> None:
     for row in range(4):
         store_words(streams, row, state[row])
 
 
 @inlined
-def next_words(state: _State) -> tuple[Lanes, _State]:
+def next_words(state: State) -> tuple[Lanes, State]:
     a, b, c, counter = state
     words = a + b + counter
     return words, (b ^ b >> 11, c + (c << 3), (c << 24 | c >> 40) + words, counter + 1)

@@ -65,6 +65,7 @@ _erfcx_polynomial = _polynomial(_flattened_erfcx, 1, 22)
 _atan_ratio = _polynomial(lambda mp, t: mp.hyp2f1(0.5, 1, 1.5, -t), 0.172, 15)
 _atanh_ratio = _polynomial(lambda mp, t: mp.hyp2f1(0.5, 1, 1.5, t), 0.03, 9)
 _erf_ratio = _polynomial(lambda mp, t: 2 / mp.sqrt(mp.pi) * mp.hyp1f1(0.5, 1.5, -t), 0.25, 10)
+_sin_ratio = _polynomial(lambda mp, t: mp.pi * mp.hyp0f1(1.5, -(mp.pi**2) * t / 4), 0.25, 10)
 _sinh_ratio = _polynomial(lambda mp, t: mp.hyp0f1(1.5, t / 4), 1, 8)
 
 
@@ -99,6 +100,12 @@ def erfc(x: Lanes) -> Lanes:
 @inlined
 def erf(x: Lanes) -> Lanes:
     return where(abs(x) < 0.5, x * _erf_ratio(x * x), 1 - erfc(x))
+
+
+@inlined
+def sin_pi(x: Lanes) -> Lanes:
+    """sin πx for |x| ≤ ½."""
+    return x * _sin_ratio(x * x)
 
 
 @inlined

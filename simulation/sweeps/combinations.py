@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 import simulation
 from numeric.floats import Floats
 from numeric.students import Adaptive, Student, StudentLike, read_student
-from simulation.kernel.memory import MAX_STUDENT, read_network, read_seed
+from simulation.kernel.memory import MAX_STUDENT, read_seed
+from simulation.networks import read_network
 from simulation.runs import MAX_EXAMPLES, MAX_TEST_INPUTS
 from symbolic.inputs.arguments import Real, shown, whole
 from symbolic.inputs.errors import InputError
@@ -105,8 +106,8 @@ def read_experiments(
     learners = [read_student(student, MAX_STUDENT, Adaptive()) for student in axes[1]]
     found = []
     for given, student, size in product(axes[0], learners, axes[2]):
-        teacher, inputs = read_network(given, size)
-        found.append(Experiment(teacher, student, inputs, **shared))
+        network = read_network(given, size)
+        found.append(Experiment(network.teacher, student, network.size, **shared))
     found = list(dict.fromkeys(found))
     if len({each.student for each in found}) > len({each.student.label for each in found}):
         raise InputError("student has two rules of one name; give each Rule its own name")

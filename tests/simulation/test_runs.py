@@ -103,7 +103,7 @@ def test_ctrl_c_ends_work_that_would_take_days(examples, test_inputs):
 @pytest.mark.parametrize(
     "change",
     [
-        {"teacher": 2},
+        {"teacher": 2.5},
         {"teacher": 53},
         {"student": 4},
         {"student": "adaptive"},
