@@ -9,7 +9,7 @@ from symbolic.proof import Proof, Step
 from symbolic.proofs import typesetting
 from symbolic.proofs.kernel.rules import Theorem, record
 from symbolic.proofs.kernel.terms import Refused, Term
-from symbolic.proofs.tactics import CITED, StepRefused
+from symbolic.proofs.tactics import CITED, CONJOINED, StepRefused
 
 _METHODS = "induction", "limit", "cases", "algebra"
 """A step is labelled with the first of these rules that it uses."""
@@ -56,6 +56,7 @@ def printed(theorem: Theorem) -> Proof:
     """Every noted step that the theorem rests on, each after the definitions that it needs."""
     steps: list[Step] = []
     defined: set[Term] = set()
+    numbers: dict[Theorem, int] = {}
 
     def definitions(statement: Term) -> str:
         new = [
@@ -64,12 +65,17 @@ def printed(theorem: Theorem) -> Proof:
         defined.update(new)
         return " ".join(map(typesetting.definition, new))
 
-    for step in _noted(theorem, set()):
+    for step in noted_steps(theorem):
         statement, note = record(step).statement, record(step).note
         if equations := definitions(statement):
             steps.append(Step(f"Write {equations}", "definition", True))
         text = f"{note.removeprefix(CITED)} {typesetting.sentence(statement)}"
+        if note == CONJOINED:
+            (conjunction,) = record(step).premises
+            *first, last = (str(numbers[part]) for part in record(conjunction).premises)
+            text = f"{note} {', '.join(first)} and {last} together."
         steps.append(Step(text, _method(step), True))
+        numbers[step] = len(steps)
     axioms = [
         f"{name}. {typesetting.sentence(statement)}"
         for name, statement in sorted(record(theorem).axioms, key=lambda axiom: axiom[0])
@@ -77,14 +83,20 @@ def printed(theorem: Theorem) -> Proof:
     return Proof(tuple(steps), tuple(axioms))
 
 
-def _noted(theorem: Theorem, seen: set[Theorem]) -> Iterator[Theorem]:
-    if theorem not in seen:
-        seen.add(theorem)
-        if not record(theorem).note.startswith(CITED):
-            for premise in record(theorem).premises:
-                yield from _noted(premise, seen)
-        if record(theorem).note:
-            yield theorem
+def noted_steps(theorem: Theorem) -> list[Theorem]:
+    """The steps with a note, each after those that it uses. A citation hides its own steps."""
+    seen: set[Theorem] = set()
+
+    def visit(step: Theorem) -> Iterator[Theorem]:
+        if step not in seen:
+            seen.add(step)
+            if not record(step).note.startswith(CITED):
+                for premise in record(step).premises:
+                    yield from visit(premise)
+            if record(step).note:
+                yield step
+
+    return list(visit(theorem))
 
 
 def _method(step: Theorem) -> str:

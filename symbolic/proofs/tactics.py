@@ -28,7 +28,7 @@ type Tactic = Callable[[Known, Term], Theorem]
 type Hint = Theorem | Term | Tactic
 type Values = Mapping[Term, Number]
 
-CITED = "Cited: "
+CITED, CONJOINED = "Cited: ", "The theorem is steps"
 _x, _y = reals("x y")
 
 
@@ -48,9 +48,9 @@ def show(note: str, goal: Term, *hints: Hint) -> Theorem:
         raise StepRefused(note, goal, reason) from reason
 
 
-def both(note: str, *theorems: Theorem) -> Theorem:
+def both(*theorems: Theorem) -> Theorem:
     """The last step of a theorem with several parts."""
-    return rules.noted(rules.both(*theorems), note)
+    return rules.noted(rules.both(*theorems), CONJOINED)
 
 
 def cite(note: str, theorem: Theorem) -> Theorem:

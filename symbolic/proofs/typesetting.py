@@ -8,6 +8,7 @@ from symbolic.proofs.kernel.terms import Term, expanded, free, parts, substitute
 _SUM, _PRODUCT, _FRACTION, _ATOM = range(4)
 """How tightly a piece of LaTeX holds together."""
 _RELATIONS = {"=": "=", "<": "<", "<=": r"\le"}
+_TURNED = {"<": ">", "<=": r"\ge"}
 _ZERO = Term("integer", 0)
 
 
@@ -101,6 +102,8 @@ def _typeset(term: Term) -> tuple[str, int]:
             return _call(function, arguments)
         case ("slope", function, *arguments):
             return _call(function, arguments)[0].replace("(", "'(", 1), _FRACTION
+        case ("all" | "and", *_):
+            return _chain(term), _SUM
         case ("tends", (_, index), moving, limit):
             return rf"\lim_{{{tex(index)} \to \infty}} {tex(moving, _PRODUCT)} = {tex(limit)}", _SUM
     return f"{tex(term[1])} {_RELATIONS[term[0]]} {tex(term[2])}", _SUM
@@ -137,30 +140,40 @@ def _sum(function: Term, count: Term, *arguments: Term) -> str:
 
 
 def _formulas(statement: Term) -> list[str]:
-    """Its relations, with a < b and b < c joined as a < b < c."""
-    formulas: list[str] = []
-    end = None
+    """Its relations, with a < b and b < c joined as a < b < c, and a lone 0 < a turned round."""
+    chains: list[list[Term]] = []
     for relation in parts(statement) if statement[0] == "and" else [statement]:
-        if relation[0] == "and":
-            formulas += _formulas(relation)
-        elif relation[0] == "all":
-            domain = ", ".join(_formulas(relation[2]))
-            formulas.append(", ".join(_formulas(relation[3])) + rf" \text{{ for all }} {domain}")
-        elif relation[0] in ("<", "<=") and relation[1] == end:
-            formulas[-1] += f" {_RELATIONS[relation[0]]} {tex(relation[2])}"
+        last = chains[-1][-1] if chains else relation
+        if chains and last[0] in _TURNED and relation[0] in _TURNED and last[2] == relation[1]:
+            chains[-1].append(relation)
         else:
-            formulas.append(tex(relation))
-        end = relation[2] if relation[0] in ("<", "<=") else None
-    return formulas
+            chains.append([relation])
+    return [_chain(*chain) for chain in chains]
+
+
+def _chain(first: Term, *rest: Term) -> str:
+    match first:
+        case ("and", *_):
+            return ", ".join(_formulas(first))
+        case ("all", variables, conditions, conclusion):
+            names, domain = ", ".join(map(tex, parts(variables))), _chain(conditions)
+            return rf"\forall {names}\ ({domain}):\ {_chain(conclusion)}"
+        case ("<" | "<=" as head, left, right) if not rest and not free(left):
+            return f"{tex(right)} {_TURNED[head]} {tex(left)}"
+    return tex(first) + "".join(f" {_RELATIONS[each[0]]} {tex(each[2])}" for each in rest)
 
 
 def _domain(variables: Term, conditions: Term) -> str:
-    sorts = {
-        sort: ", ".join(tex(each) for each in parts(variables) if each[0] == sort)
-        for sort in ("whole", "real")
-    }
-    ranges = " and ".join(f"{sort} ${names}$" for sort, names in sorts.items() if names)
-    bounds = ", ".join(f"${formula}$" for formula in _formulas(conditions))
-    if not ranges:
-        return bounds and f"If {bounds}:"
-    return f"For all {ranges}{bounds and f' with {bounds}'}:"
+    """Bounds stay in the line. An equation or a limit among the conditions is displayed."""
+    kinds = []
+    for sort, word in [("whole", "integers"), ("real", "real")]:
+        if names := [tex(each) for each in parts(variables) if each[0] == sort]:
+            kinds.append(f"{word} ${', '.join(names)}$")
+    bounds = [each for each in parts(conditions) if each[0] in _TURNED]
+    others = [each for each in parts(conditions) if each[0] not in _TURNED]
+    text = f"For all {' and '.join(kinds)}" if kinds else ""
+    if bounds:
+        text += " with " + ", ".join(f"${each}$" for each in _formulas(Term("and", *bounds)))
+    if others:
+        return f"{text}, if {' '.join(f'$${_chain(each)}$$' for each in others)} then"
+    return text and f"{text}:"

@@ -118,7 +118,7 @@ def specialise(theorem: Theorem, values: Mapping[Term, Term], *facts: Theorem) -
     for condition in parts(substitute(conditions, values)):
         if condition not in stated:
             known.check(condition)
-    return _conclude("substitution", substitute(conclusion, values), theorem, *facts)
+    return _conclude("substitution", substitute(conclusion, values), *facts, theorem)
 
 
 def cases(left: Term, right: Term, below: Theorem, equal: Theorem, above: Theorem) -> Theorem:

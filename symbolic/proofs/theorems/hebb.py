@@ -98,7 +98,7 @@ def hebb_curve(goal: Term, formula: Formula, squared_overlap: Formula) -> Theore
         goal[4],
         limit(lambda r: _y(0) * r + _mean, [reciprocal(_alpha)], 1, solution),
     )
-    return both("That is the whole statement.", rates, curve, learns, sign, positive)
+    return both(rates, curve, learns, sign, positive)
 
 
 @cache
@@ -131,7 +131,7 @@ def _solution() -> Theorem:
     return show(
         r"Neither $y - \beta\alpha$ nor $Q - y^2 - \alpha$ changes, as their derivatives vanish.",
         every(
-            [*motion, _alpha >= 0],
+            [_alpha >= 0, *motion],
             equals(y, _y(0) + _beta * _alpha),
             equals(Q, y**2 + _Q(0) - _y(0) ** 2 + _alpha),
         ),

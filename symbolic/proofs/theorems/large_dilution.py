@@ -36,7 +36,7 @@ from symbolic.proofs.tactics import (
     roots,
     show,
 )
-from symbolic.proofs.theorems.coefficients import coefficient_sum, decrease, normalisation
+from symbolic.proofs.theorems.coefficients import coefficient_sum, normalisation
 from symbolic.proofs.theorems.notation import J, K, M, m, n, odd, p, rho, series, u, x
 from symbolic.proofs.theorems.shape import ordering
 
@@ -105,7 +105,7 @@ def arccos_limit(goal: Term, formula: Formula, value: Formula, rate: Formula) ->
         ),
     )
     converges = show(
-        "And so is the gap, at $s = 1$.",
+        "At $s = 1$ the bound squeezes the gap to 0, as $u_M$ tends to 0.",
         goal[1],
         limit(
             lambda u: target - 2 * u / pi,
@@ -132,7 +132,7 @@ def arccos_limit(goal: Term, formula: Formula, value: Formula, rate: Formula) ->
         at(wallis, {K: M}),
         roots(u(M) / pi, read(rate, m)),
     )
-    return both("These are the limit and its rate.", converges, bounded)
+    return both(converges, bounded)
 
 
 def _monotone(
@@ -145,7 +145,9 @@ def _monotone(
 
 @cache
 def _wallis_below_one() -> Theorem:
-    rising = _monotone("Wallis's product rises.", _W, K + 1, [K >= 0], _W(M) < _W(M + 1))
+    rising = _monotone(
+        "Wallis's product rises, in this form.", _W, K + 1, [K >= 0], _W(M) < _W(M + 1)
+    )
     return show(
         "So it stays below its limit.",
         every([K >= 0], _W(K) < 1),
@@ -165,7 +167,7 @@ def _gap(formula: Formula) -> Theorem:
     a, S, d = series(formula)
     power = rho ** (2 * n + 1)
     powers = induct(
-        "Odd powers stay in the range.",
+        "Odd powers of $\\rho$ stay in its range.",
         n,
         every([n >= 0, *_BETWEEN], power >= -_s, power <= 1),
         step=[
@@ -228,12 +230,11 @@ def _above_their_limits(formula: Formula) -> Theorem:
     converges = cite(
         "By `weights-limit`.", _converges(every([n >= 0], tends(a(m, n), M, _weight(n))))
     )
-    falls = cite("By `coefficient-decrease`.", decrease.theorem(formula))
     falling = induct(
-        "So later coefficients are smaller.",
+        "Later coefficients are smaller, as in `coefficient-decrease`.",
         M,
         every([n >= 0, n <= K, M >= K], a(m, n) <= a(odd(K), n)),
-        step=[hypothesis(), falls],
+        step=[hypothesis()],
     )
     return show(
         "Each therefore lies above its limit.",

@@ -120,7 +120,7 @@ def vanishing_offsets(goal: Term, ratio: Formula) -> Theorem:
         "Sufficiency. Each level of the teacher is an odd multiple of the student's lowest.",
         goal[2],
     )
-    return both("So it holds in both directions.", _necessary(ratio), sufficient)
+    return both(_necessary(ratio), sufficient)
 
 
 def _necessary(ratio: Formula) -> Theorem:
@@ -160,7 +160,7 @@ def resonance(goal: Term, ratio: Formula) -> Theorem:
         step=[hypothesis(), shared],
     )
     sufficient = show("So (10) holds.", goal[2], at(sums, {k: _B + 1}))
-    return both("That is both directions.", necessary, sufficient)
+    return both(necessary, sufficient)
 
 
 @cache

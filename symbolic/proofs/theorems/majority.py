@@ -1,6 +1,6 @@
 """From the definition (1) to the series (31) and its coefficients (32), for every odd m.
 
-The route is not the paper's integrals. The two fields are built up one entry at a time. Averaging
+The route is not the paper's integrals. `counting` builds up two fields entry by entry. Averaging
 a function over an entry, and differencing it, commute; so the mean product of the two labels
 expands binomially, and what is left at 0 is a Fourier coefficient of the majority.
 """
@@ -19,16 +19,17 @@ from symbolic.proofs.language import (
     number,
     partial_sums,
     previous,
-    reals,
     recursive,
     sgn,
     tends,
+    together,
     unknown,
     wholes,
 )
 from symbolic.proofs.tactics import (
     Hint,
     at,
+    both,
     cases,
     hypothesis,
     induct,
@@ -37,28 +38,12 @@ from symbolic.proofs.tactics import (
     show,
     unfold,
 )
+from symbolic.proofs.theorems.counting import IS_A_MEAN, N, as_a_mean, discrepancy, moves
 from symbolic.proofs.theorems.notation import M, ell, i, j, k, m, n, p, rho, series, u, x, y
 
-_N, _z = wholes("N z")
-(_P,) = reals("P")
+(_z,) = wholes("z")
 _flips = unknown("P_{<0>}")
-_SHARE_TENDS_TO_P = tends(_flips(_N) / _N, _N, p)
-
-discrepancy = recursive(
-    "D_{<0>}(<1>, <2>; <3>, <4>)",
-    [ell, _N, _P, x, y],
-    (1 - sgn(x) * sgn(y)) / 2,
-    (_N - _P) / (2 * _N) * (previous(_N - 1, _P, x + 1, y + 1) + previous(_N - 1, _P, x - 1, y - 1))
-    + _P
-    / (2 * _N)
-    * (previous(_N - 1, _P - 1, x + 1, y - 1) + previous(_N - 1, _P - 1, x - 1, y + 1)),
-)
-"""The mean in (1), taken one entry at a time: (1) is discrepancy(m, N, P, 0, 0).
-
-Of N entries still to come, the teacher reads ℓ and the neighbour flips P. The fields of the input
-and of its neighbour are x and y so far. The next entry is ±1, and a share P/N of the neighbours
-flip it.
-"""
+_SHARE_TENDS_TO_P = tends(_flips(N) / N, N, p)
 
 _H = recursive("H_{<0>}(<1>)", [k, x], sgn(x), (previous(x + 1) - previous(x - 1)) / 2)
 _G = recursive(
@@ -70,7 +55,7 @@ _F = partial_sums(
     [k, ell, x, y, rho],
     binomial(ell, k) * rho**k * _G(ell - k, k, x) * _G(ell - k, k, y),
 )
-_CORNERS = (x + 1, y + 1), (x - 1, y - 1), (x + 1, y - 1), (x - 1, y + 1)
+_CORNERS = [fields for _, *fields in moves(1)]
 _kept, _flipped = (
     define(
         rf"\{accent}{{F}}_{{<0>}}^{{<1>}}",
@@ -82,15 +67,15 @@ _kept, _flipped = (
 
 
 def _is_the_limit_of_eq_1(*candidate: Formula) -> Term:
-    eq_1 = discrepancy(m, _N, _flips(_N), 0, 0)
-    return every([M >= 0, _SHARE_TENDS_TO_P], tends(eq_1, _N, series(*candidate).d(m, p)))
+    converges = tends(discrepancy(m, N, _flips(N), 0, 0), N, series(*candidate).d(m, p))
+    return together(IS_A_MEAN, every([M >= 0, _SHARE_TENDS_TO_P], converges))
 
 
 @proves(_is_the_limit_of_eq_1)
 def sensitivity_series(goal: Term, *candidate: Formula) -> Theorem:
     """The candidate is the coefficient (32), and optionally the power and the base in (31)."""
     S = series(*candidate).S
-    expansion, (even, odd) = _expansion(), _values_at_zero()
+    even, odd = _values_at_zero()
     paired = induct(
         "So at $x = y = 0$ the even terms drop out, and the odd ones are those of (31) and (32).",
         n,
@@ -102,18 +87,19 @@ def sensitivity_series(goal: Term, *candidate: Formula) -> Theorem:
             hypothesis(),
         ],
     )
-    return show(
-        "Eq. (1) is $D_m(N, P; 0, 0)$, so this is its limit.",
-        goal,
+    converges = show(
+        "So (31) is the limit of $D$, for any numbers of flips $P_N$ whose share tends to $p$.",
+        goal[2],
         at(paired, {n: M + 1, rho: 1 - 2 * p}),
-        limit(lambda D: D, [at(expansion, {ell: m, i: 0, j: 0, x: 0, y: 0})], 0),
+        limit(lambda D: D, [at(_expansion(), {ell: m, i: 0, j: 0, x: 0, y: 0})], 0),
     )
+    return both(as_a_mean(), converges)
 
 
 @cache
 def _commute() -> Theorem:
     return induct(
-        "Averaging and differencing commute, by induction on $i$.",
+        "$G$ is the sign, differenced $k$ times and averaged $i$ times. The two commute.",
         i,
         every([i >= 0, k >= 0], equals(_G(i, k + 1, x), (_G(i, k, x + 1) - _G(i, k, x - 1)) / 2)),
         base=[unfold(_H(k + 1, x))],
@@ -161,32 +147,29 @@ def _expansion() -> Theorem:
         return (1 - flips) * (a + b) / 2 + flips * (c + d) / 2
 
     def D(count: Term | int) -> Term:
-        return discrepancy(count, _N - i, _flips(_N) - j, x, y)
+        return discrepancy(count, N - i, _flips(N) - j, x, y)
 
     r = 1 - 2 * p
     earlier = [
-        hypothesis({i: i + 1, j: j + flip, x: first, y: second})
-        for flip, (first, second) in zip([0, 0, 1, 1], _CORNERS, strict=True)
+        hypothesis({i: i + 1, j: j + flip, x: first, y: second}) for flip, first, second in moves(1)
     ]
     return induct(
-        r"$D$ is the mean in (1), taken one entry at a time: of $N$ entries to come, the teacher "
-        r"reads $\ell$ and the neighbour flips $P$, and their fields so far are $x$ and $y$. "
-        r"In the limit it obeys the same recurrence, so it tends to the expansion.",
+        "In the limit $D$ obeys the same recurrence, so it tends to the expansion.",
         ell,
         every(
             [ell >= 0, i >= 0, _SHARE_TENDS_TO_P],
-            tends(D(ell), _N, (1 - _F(ell + 1, ell, x, y, r)) / 2),
+            tends(D(ell), N, (1 - _F(ell + 1, ell, x, y, r)) / 2),
         ),
         base=[
             *(unfold(_F(count, 0, x, y, r)) for count in (1, 0)),
             *(unfold(call) for field in (x, y) for call in (_G(0, 0, field), _H(0, field))),
-            limit(lambda r: (1 - sgn(x) * sgn(y)) / 2 + 0 * r, [reciprocal(_N)], 1, unfold(D(0))),
+            limit(lambda r: (1 - sgn(x) * sgn(y)) / 2 + 0 * r, [reciprocal(N)], 1, unfold(D(0))),
         ],
         step=[
             at(recurrence, {rho: r}),
             limit(
                 mixed,
-                [*earlier, assume(_SHARE_TENDS_TO_P), reciprocal(_N)],
+                [*earlier, assume(_SHARE_TENDS_TO_P), reciprocal(N)],
                 i + 1,
                 unfold(D(ell + 1)),
             ),

@@ -115,7 +115,6 @@ def ordering(goal: Term, formula: Formula, end: Rational) -> Theorem:
 @proves(lambda *candidate: together(_above_chords(*candidate), _ordered(*candidate)))
 def concave_and_ordered(goal: Term, formula: Formula, end: Rational) -> Theorem:
     return both(
-        "Both hold together.",
         cite("By `concavity`.", concavity.theorem((formula, end))),
         cite("By `ordering`.", ordering.theorem((formula, end))),
     )
