@@ -1,4 +1,4 @@
-"""What a term means, by plain arithmetic at one point. It shares nothing with the kernel's algebra."""
+"""What a term means, by plain arithmetic at one point. It shares no code with the kernel."""
 
 import math
 import operator

@@ -32,6 +32,8 @@ class Ratio:
         """In lowest terms, so that equal rational functions are written alike."""
         if bottom.is_zero():
             raise Refused("it divides by 0")
+        if bottom.is_one():
+            return Ratio(top * _ONE)
         common = bottom.gcd(top * _ONE) * bottom.leading_coefficient()
         return Ratio(top * _ONE / common, bottom / common)
 
@@ -82,6 +84,8 @@ class Inequalities:
         self.facts: list[tuple[Ratio, bool]] = []
         self._rows: list[Row] = []
         self._linear: frozenset[Row] = frozenset()
+        self._settled: dict[str, Signs] = {}
+        """Polynomials whose one sign is known. Later facts cannot change it."""
 
     def add(self, value: Ratio, *, strict: bool) -> None:
         row = self._row(value.top * self._positive_multiple(value.bottom) / value.bottom, strict)
@@ -121,6 +125,8 @@ class Inequalities:
         return divisor if -1 not in signs else -divisor if 1 not in signs else divisor**2
 
     def _factored(self, polynomial: Polynomial) -> Signs:
+        if (name := str(polynomial)) in self._settled:
+            return self._settled[name]
         constant, factors = polynomial.factor()
         signs = frozenset([(constant > 0) - (constant < 0)])
         for factor, power in factors:
@@ -128,6 +134,8 @@ class Inequalities:
             if len(own) > 1 and len(self._rows) > len(self._linear):
                 own &= self._signs(factor, frozenset(self._rows))
             signs = _product(signs, frozenset(sign ** int(power) for sign in own))
+        if len(signs) == 1:
+            self._settled[name] = signs
         return signs
 
     def _signs(self, polynomial: Polynomial, rows: frozenset[Row]) -> Signs:
