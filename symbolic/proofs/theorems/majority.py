@@ -55,7 +55,7 @@ _F = partial_sums(
     [k, ell, x, y, rho],
     binomial(ell, k) * rho**k * _G(ell - k, k, x) * _G(ell - k, k, y),
 )
-_CORNERS = [fields for _, *fields in moves(1)]
+_CORNERS = [(first, second) for _, first, second in moves(1)]
 _kept, _flipped = (
     define(
         rf"\{accent}{{F}}_{{<0>}}^{{<1>}}",
