@@ -15,7 +15,7 @@ from symbolic.inputs.arguments import MAX_EXPONENT, Real, dilution, exact, signi
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 from symbolic.nearest_levels import offset_product
 from symbolic.teachers import Teacher, TeacherLike
-lazy from numeric.lookups.large_dilution import closed_variance, theta_variance
+lazy from numeric.lookups.large_dilution import closed_k, closed_variance, theta_variance
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Estimates:
     """By the theta form; 0 where that has no root."""
     closed_error: mpmath.mpf | None
     """By the closed form; None where that has no root."""
+    closed_k: mpmath.mpf | None
+    """The closed form's K. Trust the form only where K > 0.3."""
 
 
 def estimates(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> Estimates:
@@ -38,18 +40,18 @@ def estimates(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> Esti
     `digits` is how precisely each formula is evaluated, not how near it comes to the truth.
 
     >>> [mpmath.nstr(value, 4) for value in vars(estimates(1, 333, digits=6)).values()]
-    ['0.02177', '0.0131', '0.02176', '0.02175']
+    ['0.02177', '0.0131', '0.02176', '0.02175', '2.015']
     """
     teacher = dilution("teacher", _as_dilution(teacher), MAX_TEACHER)
     student, digits = dilution("student", student, MAX_STUDENT), significant_digits(digits)
     error = fixed_point(teacher, student, digits=digits).error
     eq23_error = estimated_error(teacher, student, digits=digits)
     mismatch = math.tan(math.pi * float(eq23_error)) ** 2
-    theta = theta_variance(teacher, student, mismatch, digits)
-    closed = closed_variance(teacher, student, digits)
-    return Estimates(
-        error, eq23_error, error_at(theta, digits), closed and error_at(closed, digits)
-    )
+    theta_error = error_at(theta_variance(teacher, student, mismatch, digits), digits)
+    if not (closed := closed_variance(teacher, student, digits)):
+        return Estimates(error, eq23_error, theta_error, None, None)
+    k = closed_k(teacher, student, closed, digits)
+    return Estimates(error, eq23_error, theta_error, error_at(closed, digits), k)
 
 
 def _as_dilution(teacher: TeacherLike) -> Real:

@@ -9,13 +9,14 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 from gmpy2 import mpq
 
 from numeric.arithmetic import FLOAT, Arithmetic, Number, fast_arithmetic
 from numeric.dynamics import engine_for
 from numeric.floats import Floats, numpy_defaults
-from numeric.precision import Exact, bits_for, size_in_bits
+from numeric.precision import Exact, as_mpf, bits_for, size_in_bits
 from numeric.secant import refined
 from numeric.students import Optimal
 from symbolic.inputs.arguments import exact
@@ -68,6 +69,13 @@ def closed_variance(teacher: int, student: int, digits: int) -> Exact | None:
         return 1 - 3 * ar.pi**2 * student**2 * teacher * k * ar.exp(-(ar.pi**2) * student * v) / 2
 
     return _first_zero(balance, _SETTLED_SOFTNESS / student, student * teacher, digits)
+
+
+def closed_k(teacher: int, student: int, variance: Exact, digits: int) -> mpmath.mpf:
+    """K at the closed form's solution. It is taken from the equation, where nothing cancels."""
+    with fast_arithmetic(bits_for(digits) + 8) as ar:
+        growth = ar.exp(ar.pi**2 * student * ar.number(variance))
+        return as_mpf(2 * growth / (3 * ar.pi**2 * student**2 * teacher))
 
 
 def _lattice_drift(ar: Arithmetic, teacher: int, student: int, v: Number) -> Number:

@@ -10,9 +10,12 @@ lazy from matplotlib.figure import Figure
 import numeric
 from verification.claim import Settings
 from verification.exhibits import Plot, Table, rows_of
+from verification.routes.large_dilution import ThetaForm
 from verification.routes.survey import TEACHERS, TRUSTED, Residual, imperfect, residuals
 
 RATIO = r"$\sqrt{m/m_B}$"
+COLUMN_FONT = 16
+"""In points. It becomes 7.5 when the figure is shrunk to a journal's column of 3.4 inches."""
 
 
 def _row(pair: Residual, **more: float) -> dict[str, float]:
@@ -20,25 +23,45 @@ def _row(pair: Residual, **more: float) -> dict[str, float]:
 
 
 def draw_figure_2(settings: Settings) -> Iterable[Plot]:
+    def theta(pair: Residual) -> float:
+        return ThetaForm().error(pair.teacher, pair.student)
+
     def draw(figure: Figure) -> None:
         for axes, teacher in zip(figure.subplots(len(TEACHERS)), TEACHERS, strict=True):
             pairs = residuals(settings, [teacher])
             ratios = [pair.ratio for pair in pairs]
-            axes.plot(ratios, [pair.error for pair in pairs], ".-", label="root of (10)")
-            estimates = [pair.estimate for pair in pairs]
-            axes.plot(ratios, estimates, ".--", linewidth=1, label="the paper's estimate (23)")
-            axes.set(ylabel="residual error", xticks=range(1, int(ratios[-1]) + 1))
-            axes.set_title(f"$m_B$ = {teacher}", loc="left")
-        figure.axes[0].legend()
-        figure.axes[-1].set_xlabel(RATIO)
+            dot = 7 if len(pairs) < 50 else 4
+            errors, estimates = [p.error for p in pairs], [p.estimate for p in pairs]
+            axes.plot(ratios, errors, "o", color="k", mfc="w", ms=dot, label="root of (10)")
+            axes.plot(ratios, [*map(theta, pairs)], color="C0", lw=2, label="theta form", zorder=1)
+            axes.plot(ratios, estimates, "--", color="C4", lw=2, label="eq. (23)", zorder=0)
+            axes.set_xticks(range(1, int(ratios[-1]) + 1, 1 if ratios[-1] < 8 else 2))
+            axes.tick_params(labelsize=COLUMN_FONT)
+            corner: dict[str, Any] = {"ha": "right", "va": "top", "transform": axes.transAxes}
+            axes.text(1, 1, f"$m_B$ = {teacher}", size=COLUMN_FONT, **corner)
+        figure.legend(
+            handles=figure.axes[0].lines,
+            loc="outside upper center",
+            ncols=3,
+            fontsize=COLUMN_FONT,
+            handlelength=1.5,
+            handletextpad=0.4,
+            columnspacing=1.2,
+        )
+        figure.axes[1].set_ylabel("residual error", size=COLUMN_FONT)
+        figure.axes[-1].set_xlabel(RATIO, size=COLUMN_FONT)
 
     yield Plot(
         "figure-2",
-        r"""Figure 2 redrawn, with the fixed point that learning really reaches. There is a dot for
-each odd $m$; the lines only guide the eye. The zeros agree; the heights between them do not.""",
-        [_row(pair, error=pair.error, eq23_error=pair.estimate) for pair in residuals(settings)],
+        r"""Figure 2 redrawn. Circles are the fixed point that learning really reaches, for each odd
+$m$; the lines join the values of (23) and of our theta form. The zeros of (23) are right, and its
+heights between them are not.""",
+        [
+            _row(pair, error=pair.error, eq23_error=pair.estimate, theta_error=theta(pair))
+            for pair in residuals(settings)
+        ],
         draw,
-        height=6.2,
+        height=7.6,
     )
 
 

@@ -92,3 +92,9 @@ def final_overlap(teacher: int, student: int) -> float:
 def ode_error(teacher: int | str, student: int | str, alpha: float) -> float:
     """The error after αN examples, by the equation of motion."""
     return float(numeric.curve(teacher, student, alpha).error[0])
+
+
+@cache
+def estimates(teacher: int, student: int) -> numeric.Estimates:
+    """The error by the root of (10), by (23), and by our two laws."""
+    return numeric.estimates(teacher, student, digits=6)

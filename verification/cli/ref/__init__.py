@@ -28,5 +28,6 @@ for command in (
     at_an_overlap.drift,
     at_an_overlap.disagreement,
     roots.fixed_point,
+    roots.estimates,
 ):
     ref.command()(command)
