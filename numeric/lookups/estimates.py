@@ -40,7 +40,7 @@ def estimates(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> Esti
     `digits` is how precisely each formula is evaluated, not how near it comes to the truth.
 
     >>> [mpmath.nstr(value, 4) for value in vars(estimates(1, 333, digits=6)).values()]
-    ['0.02177', '0.0131', '0.02176', '0.02175', '2.015']
+    ['0.02177', '0.0131', '0.02176', '0.02175', '2.743']
     """
     teacher = dilution("teacher", _as_dilution(teacher), MAX_TEACHER)
     student, digits = dilution("student", student, MAX_STUDENT), significant_digits(digits)

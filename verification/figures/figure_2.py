@@ -14,8 +14,6 @@ from verification.routes.large_dilution import ThetaForm
 from verification.routes.survey import TEACHERS, TRUSTED, Residual, imperfect, residuals
 
 RATIO = r"$\sqrt{m/m_B}$"
-COLUMN_FONT = 16
-"""In points. It becomes 7.5 when the figure is shrunk to a journal's column of 3.4 inches."""
 
 
 def _row(pair: Residual, **more: float) -> dict[str, float]:
@@ -30,26 +28,16 @@ def draw_figure_2(settings: Settings) -> Iterable[Plot]:
         for axes, teacher in zip(figure.subplots(len(TEACHERS)), TEACHERS, strict=True):
             pairs = residuals(settings, [teacher])
             ratios = [pair.ratio for pair in pairs]
-            dot = 7 if len(pairs) < 50 else 4
             errors, estimates = [p.error for p in pairs], [p.estimate for p in pairs]
-            axes.plot(ratios, errors, "o", color="k", mfc="w", ms=dot, label="root of (10)")
-            axes.plot(ratios, [*map(theta, pairs)], color="C0", lw=2, label="theta form", zorder=1)
-            axes.plot(ratios, estimates, "--", color="C4", lw=2, label="eq. (23)", zorder=0)
+            dot = 3.2 if len(pairs) < 50 else 1.8
+            axes.plot(ratios, errors, "ko", mfc="none", mew=0.5, ms=dot, label="root of (10)")
+            axes.plot(ratios, [*map(theta, pairs)], "C0-", linewidth=0.9, label="theta form")
+            axes.plot(ratios, estimates, "C4--", label="eq. (23)", zorder=1)
             axes.set_xticks(range(1, int(ratios[-1]) + 1, 1 if ratios[-1] < 8 else 2))
-            axes.tick_params(labelsize=COLUMN_FONT)
-            corner: dict[str, Any] = {"ha": "right", "va": "top", "transform": axes.transAxes}
-            axes.text(1, 1, f"$m_B$ = {teacher}", size=COLUMN_FONT, **corner)
-        figure.legend(
-            handles=figure.axes[0].lines,
-            loc="outside upper center",
-            ncols=3,
-            fontsize=COLUMN_FONT,
-            handlelength=1.5,
-            handletextpad=0.4,
-            columnspacing=1.2,
-        )
-        figure.axes[1].set_ylabel("residual error", size=COLUMN_FONT)
-        figure.axes[-1].set_xlabel(RATIO, size=COLUMN_FONT)
+            axes.text(1, 1, f"$m_B$ = {teacher}", ha="right", va="top", transform=axes.transAxes)
+        figure.legend(handles=figure.axes[0].lines, loc="outside upper center", ncols=3)
+        figure.axes[1].set_ylabel("residual error")
+        figure.axes[-1].set_xlabel(RATIO)
 
     yield Plot(
         "figure-2",
@@ -61,7 +49,7 @@ heights between them are not.""",
             for pair in residuals(settings)
         ],
         draw,
-        height=7.6,
+        height=4.6,
     )
 
 
