@@ -9,14 +9,16 @@ from contextlib import contextmanager
 from types import FrameType
 
 _RETRY_SECONDS = 0.02
+"""How soon a Ctrl-C that was put off is sent again: too soon for anyone to notice."""
 
 
 @contextmanager
 def safely_interruptible() -> Iterator[None]:
     """Put off KeyboardInterrupt until the program is outside LLVM's bindings.
 
-    LLVM calls back into Python through ctypes, where an exception is dropped, so that the program
-    runs on, or else leaves LLVM a bad pointer. A handler of the caller's own is left in place.
+    LLVM calls back into Python through ctypes, which cannot pass an exception on. A
+    KeyboardInterrupt raised there is lost, or crashes LLVM. If the caller has a signal handler of
+    their own, it is left in place.
     """
     in_main_thread = threading.current_thread() is threading.main_thread()
     if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:

@@ -43,3 +43,31 @@ def test_a_read_only_install_with_a_read_only_home_works(package):
     (package / "kernel" / "__pycache__").touch()
     (package / "__pycache__").touch()
     assert upsilon_and_cache_hits(package) == ["0.5", "0"]
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_truncated_cache_file_is_replaced(package, suffix):
+    upsilon_and_cache_hits(package)
+    files = list(package.rglob(f"*.{suffix}"))
+    assert len(files) >= 2  # a callback's and a function's
+    for file in files:
+        os.truncate(file, file.stat().st_size // 2)
+    assert upsilon_and_cache_hits(package) == ["0.5", "0"]
+    assert upsilon_and_cache_hits(package) == ["0.5", "1"]
+
+
+def test_a_disabled_jit_stays_disabled_only_for_the_callers_own_code(package):
+    script = """
+import numba, simulation
+print(simulation.learn(1, 3, 5, 9, range(1), 0).error.item())
+print(simulation.learn_adaptive(1, 5, 9, range(1), 0).error.item())
+print(type(numba.njit(lambda: 0)).__name__)
+"""
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "NUMBA_CACHE_DIR": ""}
+    command = [sys.executable, "-c", script]
+    printed = subprocess.check_output(command, cwd=package.parent, env=environment, text=True)
+    runs = (
+        simulation.learn(1, 3, 5, 9, range(1), 0),
+        simulation.learn_adaptive(1, 5, 9, range(1), 0),
+    )
+    assert printed.split() == [*(str(run.error.item()) for run in runs), "function"]
