@@ -3,7 +3,6 @@
 Each worker has a `watch`, an array in which it counts its examples and looks for a request to stop.
 """
 
-import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
+lazy import joblib
 
 from simulation.simd.lanes import primitive
 from symbolic.inputs.arguments import Real, whole
@@ -21,13 +21,17 @@ STOP, DONE = range(2)
 MAX_THREADS = 1024
 
 _POLL_SECONDS = 0.1
+"""How often the calling thread reports progress."""
+
+_WATCH_WORDS = 32
+"""256 bytes for each watch, so that no two threads write to one cache line."""
 
 
 def read_threads(threads: Real | None) -> int:
-    """By default, as many as this process has cores."""
+    """By default, as many as the cores that this process may use, within its CPU quota."""
     if threads is not None:
         return whole("threads", threads, 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(int(joblib.cpu_count()), MAX_THREADS)
 
 
 @primitive(types.int64, types.Array)
@@ -44,7 +48,7 @@ def share_out(
     progress: Callable[[int], object] | None,
 ) -> None:
     """Give each thread an equal share of the runs, to `advance` at most `width` at a time."""
-    watches = np.zeros((threads, 32), np.int64)  # far enough apart to share no cache line
+    watches = np.zeros((threads, _WATCH_WORDS), np.int64)
 
     def work(thread: int) -> None:
         share = range(runs * thread // threads, runs * (thread + 1) // threads)
