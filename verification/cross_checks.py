@@ -2,7 +2,6 @@
 
 import math
 import os
-import secrets
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,11 +13,12 @@ lazy from matplotlib.figure import Figure
 
 import numeric
 import simulation
-from numeric.floats import Floats
+from numeric.floats import Floats, numpy_defaults
 from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real, exact, shown, whole
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.seeds import seed_or_drawn
 from symbolic.teachers import TeacherLike, read_teacher
 from verification.exhibits import Plot, Row
 from verification.figures import plot_files
@@ -57,6 +57,7 @@ class CrossCheck:
         plot_files.save_plot(self.plot, Path(path))
 
 
+@numpy_defaults
 def cross_check(
     rule: StudentLike,
     teacher: TeacherLike,
@@ -88,7 +89,7 @@ def cross_check(
     least = _SIZE_PER_WEIGHT * (teacher.dilution or 1)
     small = whole("size", size, max(least, 40), MAX_SIZE) // _SHRINK
     count = whole("runs", runs, MIN_RUNS, MAX_RUNS)
-    seed = secrets.randbits(32) if seed is None else whole("seed", seed, 0, 2**128 - 1)
+    seed = seed_or_drawn(seed)
     if not 1 <= (last := exact("alpha", alpha)) <= MAX_ALPHA:
         raise InputError(f"alpha must lie from 1 to {MAX_ALPHA:,}; got {shown(alpha)}")
 

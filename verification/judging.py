@@ -4,6 +4,7 @@ import pkgutil
 import time
 from dataclasses import dataclass, field
 
+from numeric.floats import numpy_defaults
 from symbolic.proof import Proof
 from verification.claim import Claim, Evidence, Outcome, Settings, Verdict
 from verification.exhibits import Plot, Table
@@ -48,6 +49,7 @@ class _Undecided(Exception):
     pass
 
 
+@numpy_defaults
 def judge(claim: Claim, settings: Settings, *, exhibits: bool = True) -> Finding:
     """Run the check on every candidate. A crash is a finding, so that other claims still run."""
     finding = Finding(claim.id, claim.verdict)
