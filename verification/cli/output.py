@@ -8,10 +8,11 @@ import json
 import math
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any
 lazy import shlex
+lazy import textwrap
 
 lazy from pylatexenc.latexencode import unicode_to_latex
 
@@ -34,24 +35,45 @@ def show(
     complete: bool = True,
 ) -> None:
     """Write `rows` to standard output. JSON also says what made them, and if some are missing."""
-    headings = exhibits.headings(rows)
-    cells = [[_missing_as_none(row.get(key)) for key in headings] for row in rows]
+    stream(exhibits.headings(rows), rows, format, arguments, seed, complete=complete)
+
+
+def stream(
+    headings: list[str],
+    rows: Iterable[Mapping[str, Any]],
+    format: Format,
+    arguments: Mapping[str, Any],
+    seed: int | None = None,
+    *,
+    complete: bool = True,
+) -> None:
+    """`show` for rows that are made one by one. JSON and CSV never hold more than one."""
+    cells = ([_missing_as_none(row.get(key)) for key in headings] for row in rows)
     match format:
         case Format.JSON:
-            listed = [dict(zip(headings, line, strict=True)) for line in cells]
             made_by = provenance(arguments, seed)
             made_by["command"] = shlex.join(["twoteachers", *command_line.get()])
-            document = {"rows": listed, "complete": complete, "provenance": made_by}
-            print(json.dumps(document, indent=2, default=str))
-        case _ if not rows:
+            listed = (dict(zip(headings, line, strict=True)) for line in cells)
+            _json(listed, {"complete": complete, "provenance": made_by})
+        case _ if not headings:
             pass
         case Format.CSV:
             writer = csv.writer(sys.stdout, lineterminator="\n")
-            writer.writerows([headings, *([_text(cell, "") for cell in line] for line in cells)])
+            writer.writerow(headings)
+            writer.writerows([_text(cell, "") for cell in line] for line in cells)
         case Format.TABLE:
             _table([headings, *([_text(cell, ".8g") or "-" for cell in line] for line in cells)])
         case Format.LATEX:
             _tabular(headings, [[_text(cell, ".8g") for cell in line] for line in cells])
+
+
+def _json(rows: Iterable[Mapping[str, Any]], rest: Mapping[str, Any]) -> None:
+    """The document {"rows": [...], **rest}."""
+    print('{\n  "rows": [', end="")
+    for index, row in enumerate(rows):
+        text = textwrap.indent(json.dumps(row, indent=2, default=str), "    ")
+        print("," if index else "", text, sep="\n", end="")
+    print("\n  ],", json.dumps(rest, indent=2, default=str).removeprefix("{"), sep="")
 
 
 def _missing_as_none(cell: Any) -> Any:
