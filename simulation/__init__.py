@@ -9,7 +9,7 @@ lazy from simulation.probes import sample_drift, sample_sensitivity, sample_stab
 lazy from simulation.runs import Runs, learn
 lazy from simulation.statistics.extrapolation import Extrapolation, bulirsch_stoer
 lazy from simulation.statistics.summaries import time_to_reach
-lazy from simulation.sweeps.running import simulate, sweep
+lazy from simulation.sweeps.running import load, simulate, sweep
 
 __all__ = [
     "AdaptiveRuns",
@@ -21,6 +21,7 @@ __all__ = [
     "counting_bound",
     "learn",
     "learn_adaptive",
+    "load",
     "sample_drift",
     "sample_sensitivity",
     "sample_stabilities",

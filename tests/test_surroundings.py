@@ -7,6 +7,7 @@ import xarray as xr
 import numeric
 import simulation
 import symbolic
+import verification
 from numeric.lattice.drift_profile import drift_profile
 from numeric.lattice.float_posterior import levels
 
@@ -22,6 +23,15 @@ UNDERFLOWING = {
     "a rule's drift": lambda: float(numeric.drift(1, "adatron", "0.99999", digits=8)),
     "a rule's root": lambda: float(numeric.fixed_point(1, "adatron", digits=5).overlap),
     "a rule's curve": lambda: numeric.curve(1, "adatron", 100).disagreement,
+    "simulate": lambda: simulation.simulate(1, 1, 5, 9000, 3, seed=0).error_se.values,
+    "learn": lambda: simulation.learn(1, "adatron", 5, 9000, range(2), 0).error,
+    "learn_adaptive": lambda: simulation.learn_adaptive(3, 51, 2000, range(2), 0).error,
+    "simulated upsilon": lambda: simulation.upsilon(10_001, [1e-200, 1], [40, 1e-300]),
+    "sample_drift": lambda: simulation.sample_drift(1, "hebb", 11, 1e-310, 9, 0),
+    "sample_stabilities": lambda: simulation.sample_stabilities(1, 11, 1e-310, 9, 0),
+    "bulirsch_stoer": lambda: simulation.bulirsch_stoer([3, 2, 1], [3e-300, 2e-300, 1e-300]),
+    "verify": lambda: verification.verify(["eq-4"]).passed,
+    "cross_check": lambda: verification.cross_check(1, 1, size=40, alpha=900, seed=0).verdict,
 }
 
 

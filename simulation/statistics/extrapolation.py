@@ -6,13 +6,23 @@ import gmpy2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from numeric.floats import Floats
+from numeric.floats import Floats, numpy_defaults
 from symbolic.inputs.errors import AccuracyError, InputError
 
 MAX_POINTS = 100
+"""Far more than float64 values can support: each point costs digits."""
 
 _NUDGE = 1e-60
+"""The relative change made to the values. Amplified 10⁴⁰ times, it still changes no float64."""
+
 _BITS = 2000
+"""600 digits, of which the recursion loses 60 each time that it divides by a nudge."""
+
+_SAME_LIMIT = 1e-12
+"""Opposite nudges must give limits that agree to this relative tolerance."""
+
+_ZERO_LIMIT = _NUDGE**0.5
+"""A limit this small beside the values is a zero that the nudge has moved."""
 
 
 class Extrapolation(NamedTuple):
@@ -22,12 +32,13 @@ class Extrapolation(NamedTuple):
     It knows nothing of noise."""
 
 
+@numpy_defaults
 def bulirsch_stoer(steps: ArrayLike, values: ArrayLike, *, omega: float = 1.0) -> Extrapolation:
     """The limit as h → 0 of `values` measured at the decreasing `steps` h.
 
     It is the value at 0 of the rational function of h^omega through all n points, with a numerator
     of degree ⌊(n−1)/2⌋ and a denominator of degree ⌊n/2⌋. For a learning curve h = 1/α.
-    Interpolation amplifies noise; `simulate` therefore averages first and bootstraps after.
+    Interpolation amplifies noise; `simulate` therefore averages first, and gives an interval.
 
     >>> steps = [1, 1 / 2, 1 / 4]
     >>> round(bulirsch_stoer(steps, [(3 + h) / (1 + h) for h in steps]).limit, 12)
@@ -41,7 +52,7 @@ def bulirsch_stoer(steps: ArrayLike, values: ArrayLike, *, omega: float = 1.0) -
     if not 0 < omega < np.inf:
         raise InputError(f"omega must be a positive number, such as 1; got {omega}")
     first, second = (_nudged_limit(h, y, omega, direction) for direction in (1, -1))
-    settled = np.isclose(first, second, rtol=1e-12, atol=1e-30 * np.abs(y).max())
+    settled = np.isclose(first, second, rtol=_SAME_LIMIT, atol=_ZERO_LIMIT * np.abs(y).max())
     if not (settled[0] and np.isfinite(first[0])):
         raise AccuracyError("the interpolant has a pole at step 0; drop a point or change omega")
     limit, uncertainty = np.where(settled, first / 2 + second / 2, np.inf).tolist()
@@ -51,8 +62,9 @@ def bulirsch_stoer(steps: ArrayLike, values: ArrayLike, *, omega: float = 1.0) -
 def _nudged_limit(steps: Floats, values: Floats, omega: float, direction: int) -> Floats:
     """The limit and uncertainty, with the values moved by far less than their rounding.
 
-    Round numbers can put a pole or a 0/0 inside the recursion though its result is regular. A
-    nudge, at high precision, steps around it. A true pole shows by flipping with the `direction`.
+    With round values the recursion can divide by zero on its way to a finite result. Moving the
+    values slightly, at high precision, avoids that. If the result itself is infinite, it comes out
+    huge, and changes sign with the `direction` of the move.
     """
     sizes = np.abs(values)
     sizes[sizes == 0] = sizes[sizes > 0].min() if sizes.any() else 0

@@ -1,24 +1,41 @@
 """Where a learning curve ends up, and whether it has arrived.
 
 Everything rests on each run's mean error over the last few octaves (doublings) of the examples.
-Runs are independent and checkpoints are not, so the bootstrap resamples whole runs.
+The checkpoints of a run depend on each other, so every interval counts whole runs.
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, stdtrit
+from scipy.special import stdtrit
 
 from numeric.floats import Floats
 from simulation.statistics.extrapolation import rational_limits
+from simulation.statistics.uncertainty import CONFIDENCE, standard_error
 
 OCTAVES = 4
-CONFIDENCE = 0.95
-RESAMPLES = 1000
+"""The points that are extrapolated. Each further one amplifies the noise."""
 
-MAX_GROUPS = 500
-"""More runs than this are resampled in groups, which are just as independent, and cheaper."""
+DRAWS = 2000
+"""Behind the interval of the extrapolation. About 50 then lie beyond each of its ends."""
+
+MAX_SCATTER = 0.5
+"""Errors are positive, so if their standard deviation is more than this share of their mean, they
+are skewed: rare runs carry the mean, and a sample that lacks them cannot tell."""
+
+MAX_FALL = 4
+"""An error that falls by more than this factor in an octave, so faster than 1/α², is falling
+exponentially. Then the runs spread over orders of magnitude, even if the few at hand do not."""
+
+RUNS_FOR_TWO_STATES = 50
+"""Runs whose weights have collapsed end at another error than those whose weights have not. Such
+a mixture takes this many runs for Student's t to hold: at m_B = 1, m = 5, N = 51 and 16,000
+examples, its 95% interval covers 64% of the time with 2 runs, 91% with 20 and 94% with 50."""
+
+COLLAPSED, DISPERSED = 2, 10
+"""A run has collapsed if its participation has fallen from above 10 weights to below 2."""
 
 NEGLIGIBLE_ERROR = 1e-9
 """A tail mean below this has arrived at zero, though it goes on falling."""
@@ -30,35 +47,25 @@ RESOLVED_CHANGE = 0.05
 """A curve has not converged until the data rule out a relative change per octave this large."""
 
 MOTION_FALSE_ALARM = 1e-3
+"""How often a flat curve is said to move."""
 
 
-def late_time(examples: NDArray[np.int64], error: Floats, seed: int) -> dict[str, float | bool]:
-    """The late-time estimates from `error` [run, checkpoint], under their names in `simulate`."""
+def late_time(
+    examples: NDArray[np.int64], error: Floats, participation: Floats
+) -> dict[str, float | bool]:
+    """The late-time estimates from arrays [run, checkpoint], under their names in `simulate`."""
     octaves = _octave_means(examples, error)
-    runs, count = octaves.shape
-    # Row 0 is the sample itself, so that each estimate and its replicates share one formula.
-    means = np.vstack([octaves.mean(axis=0), _resampled_means(octaves, seed)])
-    limits = np.full(len(means), np.nan)
-    if count == OCTAVES:
-        steps = np.exp2(-np.arange(count, dtype=np.float64))
-        limits = rational_limits(steps, means)[0].clip(0, 1)  # the range of an error
+    estimates = {"tail_mean": _tail_mean(octaves), "bulirsch_stoer": _extrapolated(octaves)}
+    trusted = _nearly_normal(octaves) and (
+        len(error) >= RUNS_FOR_TWO_STATES or not _any_collapsed(examples, participation)
+    )
+    found: dict[str, float | bool] = {}
+    for name, (estimate, *ends) in estimates.items():
+        low, high = ends if trusted and ends[0] < ends[1] else (math.nan, math.nan)
+        found |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
     change, change_se = _relative_change(octaves)
-    return {
-        **_with_interval("tail_mean", means[:, -1], runs),
-        **_with_interval("bulirsch_stoer", limits, runs),
-        "change": change,
-        "change_se": change_se,
-        "converged": bool(means[0, -1] < NEGLIGIBLE_ERROR or _is_flat(change, change_se, runs)),
-    }
-
-
-def standard_error(samples: Floats) -> Floats:
-    """Of the mean over the first axis; NaN for one sample."""
-    if len(samples) < 2:
-        return np.full(samples.shape[1:], np.nan)
-    # Scaled first: the square of an error of 1e-200 underflows.
-    scale = np.maximum(np.abs(samples).max(axis=0), np.finfo(np.float64).tiny)
-    return np.asarray(scale * (samples / scale).std(axis=0, ddof=1) / math.sqrt(len(samples)))
+    arrived = found["tail_mean"] < NEGLIGIBLE_ERROR or _is_flat(change, change_se, len(error))
+    return found | {"change": change, "change_se": change_se, "converged": arrived}
 
 
 def _octave_means(examples: NDArray[np.int64], error: Floats) -> Floats:
@@ -68,22 +75,55 @@ def _octave_means(examples: NDArray[np.int64], error: Floats) -> Floats:
     return np.stack([error[:, age == past].mean(axis=1) for past in ages], axis=1)
 
 
-def _resampled_means(octaves: Floats, seed: int) -> Floats:
-    groups = np.array_split(octaves, min(len(octaves), MAX_GROUPS))
-    sums, sizes = np.array([group.sum(axis=0) for group in groups]), [*map(len, groups)]
-    chances = np.full(len(groups), 1 / len(groups))
-    counts = np.random.default_rng(seed).multinomial(len(groups), chances, RESAMPLES)
-    return np.asarray(np.einsum("rg,go->ro", counts, sums) / (counts @ sizes)[:, None])
+def _nearly_normal(octaves: Floats) -> bool:
+    """Whether nothing speaks against treating the mean of the last octave by Student's t."""
+    means = octaves.mean(axis=0)
+    scatter = standard_error(octaves[:, -1]) * math.sqrt(len(octaves))
+    return bool(scatter <= MAX_SCATTER * means[-1] and means[-2:].max() <= MAX_FALL * means[-1])
 
 
-def _with_interval(name: str, estimates: Floats, runs: int) -> dict[str, float]:
-    """The percentile interval, widened to Student's t since few runs make it too narrow."""
-    estimate, replicates = estimates[0], estimates[1:]
-    low = high = math.nan
-    if runs > 1:
-        tail = ndtr(math.sqrt(runs / (runs - 1)) * stdtrit(runs - 1, (1 - CONFIDENCE) / 2))
-        low, high = np.quantile(replicates, [tail, 1 - tail], method="nearest")
-    return {name: float(estimate), f"{name}_low": float(low), f"{name}_high": float(high)}
+def _any_collapsed(examples: NDArray[np.int64], participation: Floats) -> bool:
+    late = participation[:, examples > examples[-1] / 2].mean(axis=1)
+    return bool(np.any((participation > DISPERSED).any(axis=1) & (late < COLLAPSED)))
+
+
+def _tail_mean(octaves: Floats) -> tuple[float, float, float]:
+    """The mean of the last octave, and the ends of its t interval within the range of an error."""
+    tails = octaves[:, -1]
+    reach = stdtrit(len(tails) - 1, (1 + CONFIDENCE) / 2) * standard_error(tails)
+    low, high = np.clip([tails.mean() - reach, tails.mean() + reach], 0, 1).tolist()
+    return float(tails.mean()), low, high
+
+
+def _extrapolated(octaves: Floats) -> tuple[float, float, float]:
+    """The Bulirsch–Stoer limit of the octaves' means, and the ends of its interval.
+
+    The means are redrawn from the multivariate t law that the runs give them, and each draw is
+    extrapolated. An estimate outside the bulk of those draws lies next to a pole of the
+    interpolant. It tells about the noise and not about the curve, so it is withheld.
+    """
+    runs, count = octaves.shape
+    if count < OCTAVES:
+        return math.nan, math.nan, math.nan
+    steps, means = np.exp2(-np.arange(count, dtype=np.float64)), octaves.mean(axis=0)
+    estimate = float(rational_limits(steps, means)[0].clip(0, 1))
+    if runs == 1:
+        return estimate, math.nan, math.nan
+    root = np.linalg.qr(octaves - means, mode="r") / math.sqrt(runs * (runs - 1))  # of covariance
+    draws = means + np.einsum("di,io->do", _t_draws(runs - 1)[:, : len(root)], root)
+    limits = rational_limits(steps, draws)[0].clip(0, 1)
+    tail = (1 - CONFIDENCE) / 2
+    low, high = np.quantile(limits, [tail, 1 - tail]).tolist()
+    withheld = low < high and not low <= estimate <= high
+    return (math.nan, math.nan, math.nan) if withheld else (estimate, low, high)
+
+
+@lru_cache(maxsize=8)
+def _t_draws(freedom: int) -> Floats:
+    """[draw, octave]. They serve as a quadrature rule, so they are the same for every seed."""
+    generator = np.random.default_rng(0)
+    spread = np.sqrt(generator.chisquare(freedom, (DRAWS, 1)) / freedom)
+    return generator.standard_normal((DRAWS, OCTAVES)) / spread
 
 
 def _relative_change(octaves: Floats) -> tuple[float, float]:
@@ -96,6 +136,7 @@ def _relative_change(octaves: Floats) -> tuple[float, float]:
 
 def _is_flat(change: float, change_se: float, runs: int) -> bool:
     """No motion is detected, and there are runs enough to have detected it."""
+    change_se = np.nan_to_num(change_se)  # runs that have all stopped moving have none
     detected = change_se * stdtrit(runs - 1, 1 - MOTION_FALSE_ALARM / 2)
     possible = abs(change) + change_se * stdtrit(runs - 1, (1 + CONFIDENCE) / 2)
     return bool(abs(change) <= max(detected, NEGLIGIBLE_CHANGE) and possible < RESOLVED_CHANGE)

@@ -2,65 +2,74 @@
 
 import math
 import warnings
-from collections import ChainMap
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
 import numeric
-from numeric.floats import Floats
+from numeric.floats import Floats, numpy_defaults
 from numeric.limits import MAX_ALPHA
 from numeric.students import Adaptive
-from simulation.statistics.late_time import (
-    NEGLIGIBLE_ERROR,
-    RESOLVED_CHANGE,
-    late_time,
-    standard_error,
-)
-from simulation.sweeps.combinations import Experiment, Measurements
+from simulation.statistics.late_time import NEGLIGIBLE_ERROR, RESOLVED_CHANGE, late_time
+from simulation.statistics.uncertainty import share_standard_error, standard_error, upper_bound
+from simulation.sweeps.combinations import AXES, Experiment, Measurements, StoredRule
+from simulation.sweeps.results import Results
 from symbolic.inputs.arguments import Real, exact, shown
 from symbolic.inputs.errors import AccuracyError, InputError
-
-AXES = ("teacher", "student", "size")
+from symbolic.inputs.seeds import SHORT_SEEDS
 
 LOOK_AHEAD = 1000
 """The ODE is followed this many times further, to see whether a plateau is only a bottleneck."""
 
+BLOCK_VALUES = 10**6
+"""Statistics copy their input, so they take about this many numbers at a time."""
 
-def labelled(results: Iterable[tuple[Experiment, Measurements]], *, ode: bool) -> xr.Dataset:
-    """The dataset of `sweep`, from every combination of the `AXES` in row-major order."""
-    summaries = {each: measured | _summary(each, measured, ode) for each, measured in results}
-    first = next(iter(summaries))
-    axes = {
-        "teacher": _axis(each.teacher.label for each in summaries),
-        "student": _axis(each.student.label for each in summaries),
-        "size": _axis(each.size for each in summaries),
-    }
-    variables = {}
-    for name, sample in ChainMap(*summaries.values()).items():
-        # Only the adaptive student has `recovered`, for instance.
-        absent = np.broadcast_to(np.nan, np.shape(sample))
-        values = np.stack([summary.get(name, absent) for summary in summaries.values()])
-        dimensions = (*AXES, *("run", "examples")[2 - absent.ndim :])
-        variables[name] = dimensions, values.reshape(*map(len, axes.values()), *absent.shape)
-    examples = first.checkpoints
-    alpha = ("size", "examples"), examples / axes["size"][:, None]
+
+def labelled(results: Results, *, ode: bool) -> xr.Dataset:
+    """The dataset of `sweep`, with a dimension for each of the `AXES`. It shares their memory."""
+    grid, conditions = results.grid, results.grid.conditions
+    statistics: dict[str, Any] = {}
+    for index, experiment in enumerate(grid):
+        if measured := results.of(experiment):
+            for name, value in _summary(experiment, measured, ode).items():
+                if name not in statistics:
+                    absent = False if isinstance(value, bool) else np.nan
+                    statistics[name] = np.full((len(grid), *np.shape(value)), absent)
+                statistics[name][index] = value
+
+    def variable(values: Any, *inner: str) -> tuple[Any, ...]:
+        dimensions = (*AXES, *inner[: values.ndim - 1])
+        return dimensions, values.reshape(*grid.shape, *values.shape[1:])
+
+    by_run = results.measured | {"finished": results.finished}
+    examples = conditions.checkpoints
     return xr.Dataset(
-        variables,
-        coords=axes | {"run": np.arange(first.runs), "examples": examples, "alpha": alpha},
-        attrs={"seed": first.seed, "test_inputs": first.test_inputs},
+        {name: variable(values, "run", "examples") for name, values in by_run.items()}
+        | {name: variable(values, "examples") for name, values in statistics.items()},
+        coords={
+            "teacher": _coordinate("teacher", [teacher.label for teacher in grid.teachers]),
+            "student": _coordinate("student", [student.label for student in grid.students]),
+            "size": _coordinate("size", list(grid.sizes)),
+            "run": np.arange(grid.runs),
+            "examples": _coordinate("examples", examples.tolist()),
+            "alpha": (("size", "examples"), examples / np.array(grid.sizes)[:, None]),
+        },
+        attrs={
+            "seed": conditions.seed if conditions.seed < SHORT_SEEDS else str(conditions.seed),
+            "test_inputs": conditions.test_inputs,
+        },
     )
 
 
+@numpy_defaults
 def time_to_reach(results: xr.Dataset, target: Real) -> xr.Dataset:
     """When each run of `simulate` or `sweep` first has an `error` of `target` or less.
 
     `time` is the α of the first such checkpoint, and infinite for a run that has none. Those runs
     are counted in `never`, and count as the slowest in `time_median`, which is therefore infinite
-    unless more than half of the runs arrive.
+    unless more than half of the runs arrive. Runs that a stored sweep lacks are left out.
 
     >>> import simulation
     >>> results = simulation.sweep(1, [1, 3], size=51, examples=2000, runs=8, seed=0)
@@ -68,8 +77,12 @@ def time_to_reach(results: xr.Dataset, target: Real) -> xr.Dataset:
     array([0, 8])
     """
     level = target_level(target)
-    time = results.alpha.where(results.log10_error <= level, np.inf).min("examples")
-    time = time.transpose(..., "run")
+    reached = results.log10_error <= level
+    first = results.alpha.isel(examples=reached.argmax("examples")).drop_vars(
+        ["examples", "alpha"], errors="ignore"
+    )
+    time = first.where(reached.any("examples"), np.inf)
+    time = time.where(results.get("finished", True)).transpose(..., "run")
     return xr.Dataset(
         {"time": time, "time_median": time.median("run"), "never": (time == np.inf).sum("run")}
     )
@@ -83,18 +96,26 @@ def target_level(target: Real) -> float:
     return math.log10(error.numerator) - math.log10(error.denominator)
 
 
-def _axis(labels: Iterable[int | str]) -> NDArray[Any]:
-    """Numbers stay numbers beside words, so that `sel(student=3)` works in any sweep."""
-    distinct = list(dict.fromkeys(labels))
-    return np.array(distinct, dtype=object if len(set(map(type, distinct))) > 1 else None)
+def _coordinate(name: str, labels: list[Any]) -> xr.Variable[Any]:
+    """Numbers stay numbers beside words, so that `sel(student=3)` works in any sweep.
+
+    A netCDF file can hold neither such a mixture nor, in its classic form, integers beyond 32 bits.
+    The encoding has xarray write the first as text, and the second as floats, which are exact.
+    """
+    if len(set(map(type, labels))) > 1:
+        as_text = np.array([*map(str, labels)]).dtype
+        return xr.Variable(name, np.array(labels, dtype=object), encoding={"dtype": as_text})
+    long = isinstance(labels[0], int) and max(labels) > np.iinfo(np.int32).max
+    return xr.Variable(name, labels, encoding={"dtype": np.float64} if long else {})
 
 
 def _summary(experiment: Experiment, measured: Measurements, ode: bool) -> dict[str, Any]:
-    examples = experiment.checkpoints
-    summary = _statistics(measured) | late_time(examples, measured["error"], experiment.seed)
+    examples = experiment.conditions.checkpoints
+    summary: dict[str, Any] = _curves(measured, experiment.conditions.test_inputs)
+    summary |= late_time(examples, measured["error"], measured["participation"])
     # Two ways to look flat without having arrived: learning has hardly begun, or it is passing a
     # bottleneck, which only the theory can tell from a fixed point.
-    more_to_come = experiment.examples < experiment.size
+    more_to_come = examples[-1] < experiment.size
     if ode:
         alpha = examples / experiment.size
         ahead = min(LOOK_AHEAD * alpha[-1], MAX_ALPHA)
@@ -107,11 +128,26 @@ def _summary(experiment: Experiment, measured: Measurements, ode: bool) -> dict[
     return summary
 
 
-def _statistics(measured: Measurements) -> dict[str, Floats]:
-    curves = {}
-    for name in ("error", "disagreement"):
-        curves[f"{name}_mean"] = measured[name].mean(axis=0)
-        curves[f"{name}_se"] = standard_error(measured[name])
+def _curves(measured: Measurements, test_inputs: int) -> dict[str, Floats]:
+    """The statistics at every checkpoint."""
+    runs, checkpoints = measured["error"].shape
+    width, blocks = max(BLOCK_VALUES // runs, 1), defaultdict(list)
+    for first in range(0, checkpoints, width):
+        block = {name: values[:, first : first + width] for name, values in measured.items()}
+        for name, values in _statistics(block, test_inputs).items():
+            blocks[name].append(values)
+    return {name: np.concatenate(values) for name, values in blocks.items()}
+
+
+def _statistics(measured: Measurements, test_inputs: int) -> dict[str, Floats]:
+    error, disagreement = measured["error"], measured["disagreement"]
+    curves = {
+        "error_mean": error.mean(axis=0),
+        "error_se": standard_error(error),
+        "disagreement_mean": disagreement.mean(axis=0),
+        "disagreement_se": share_standard_error(disagreement, test_inputs),
+        "disagreement_high": upper_bound(disagreement),
+    }
     for name in ("error", "log10_error", "participation"):
         curves[f"{name}_median"] = np.median(measured[name], axis=0)
     if "recovered" in measured:
@@ -120,7 +156,7 @@ def _statistics(measured: Measurements) -> dict[str, Floats]:
 
 
 def _beliefs(measured: Measurements) -> dict[str, Floats]:
-    """The adaptive student's. Of two middle dilutions the median is the lower, so it stays odd."""
+    """The adaptive student's. The median is the lower of two middle dilutions, not their mean."""
     dilution = np.sort(measured["dilution"], axis=0)  # NaN, for none confirmed, sorts last
     confirmed = np.isfinite(dilution)
     middle = (confirmed.sum(axis=0, keepdims=True) - 1) // 2
@@ -134,11 +170,11 @@ def _beliefs(measured: Measurements) -> dict[str, Floats]:
 
 def _theory(experiment: Experiment, alpha: Floats) -> tuple[Floats, Floats]:
     """The ODE's error and disagreement; NaN where there is no ODE, so the runs are not lost."""
-    if experiment.student != Adaptive():
+    if not isinstance(experiment.student, Adaptive | StoredRule):
         try:
             curve = numeric.curve(experiment.teacher, experiment.student, alpha)
             return curve.error, curve.disagreement
         except (InputError, AccuracyError) as reason:
             warnings.warn(f"no ODE for student {experiment.student}: {reason}", stacklevel=1)
-    missing: NDArray[np.float64] = np.full_like(alpha, np.nan)
+    missing: Floats = np.full_like(alpha, np.nan)
     return missing, missing

@@ -1,9 +1,9 @@
-"""One experiment: its checked parameters, its checkpoints, and the raw numbers of its runs."""
+"""What a sweep asks for: a grid of experiments, one for each teacher, student and size."""
 
 import math
-import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
@@ -13,18 +13,30 @@ from numpy.typing import NDArray
 import simulation
 from numeric.floats import Floats
 from numeric.students import Adaptive, Student, StudentLike, read_student
-from simulation.kernel.memory import MAX_STUDENT, read_seed
-from simulation.networks import read_network
+from simulation.kernel.memory import MAX_STUDENT, read_network
 from simulation.runs import MAX_EXAMPLES, MAX_TEST_INPUTS
 from symbolic.inputs.arguments import Real, shown, whole
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.seeds import seed_or_drawn
 from symbolic.teachers import Teacher, TeacherLike
 
+AXES = ("teacher", "student", "size")
+
 PER_OCTAVE = 16
+"""Checkpoints in each doubling of the examples. They are 4% apart, so a plot looks smooth."""
 
 MAX_EXPERIMENTS = 100_000
-MAX_VALUES = 50_000_000
-"""Runs times checkpoints, over a whole sweep. Each takes 40 bytes of memory."""
+"""Each costs at least a few milliseconds, and a file if the sweep is stored."""
+
+MAX_VALUES = 2**28
+"""The float64 numbers in the results of a sweep: 2 GiB, which a laptop can hold."""
+
+CURVES = 16
+"""At most this many statistics stand beside the runs of an experiment, at each checkpoint."""
+
+EXAMPLES_PER_TEST, FEWEST_TESTS, MOST_TESTS = 200, 10, 100
+"""By default a checkpoint gets a test input for every 200 examples of the run, within these
+bounds. There are about 200 checkpoints, so testing costs about as much as learning, or less."""
 
 Progress = Callable[[int], object]
 """Told the examples newly done, summed over runs. It may raise to stop the work."""
@@ -34,38 +46,61 @@ Measurements = dict[str, Floats]
 
 
 @dataclass(frozen=True)
-class Experiment:
-    """Everything that fixes the numbers."""
+class StoredRule(Student):
+    """A user's rule as a stored sweep records it. Its formula is text, which is never parsed."""
 
-    teacher: Teacher
-    student: Student
-    size: int
+    text: str
+    """'name: F = formula'."""
+
+    SEPARATOR = ": F = "
+
+    @property
+    def label(self) -> str:
+        return self.text.rpartition(self.SEPARATOR)[0]
+
+    @property
+    def description(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What all runs of a sweep share."""
+
     examples: int
-    runs: int
     test_inputs: int
     seed: int
 
-    @property
+    @cached_property
     def checkpoints(self) -> NDArray[np.int64]:
         """Log-spaced back from the last example, so that every late octave is sampled alike."""
         ages = np.arange(PER_OCTAVE * self.examples.bit_length() + 1) / PER_OCTAVE
         return np.unique(np.ceil(self.examples / 2**ages).astype(np.int64))
 
+
+@dataclass(frozen=True)
+class Experiment:
+    """Everything that fixes the numbers of a run, besides its index."""
+
+    teacher: Teacher
+    student: Student
+    size: int
+    conditions: Conditions
+
     @property
-    def quantities(self) -> tuple[str, ...]:
-        """What is measured at each checkpoint."""
-        always = ("error", "log10_error", "log_q", "participation", "disagreement")
-        beliefs = ("recovered", "dilution", "rejected")
-        return always + beliefs if self.student == Adaptive() else always
+    def place(self) -> tuple[int | str, int | str, int]:
+        """Its teacher, student and size, as a stored sweep records them."""
+        return self.teacher.label, self.student.description, self.size
 
     def measure(
         self, runs: range, threads: int | None, progress: Progress | None = None
     ) -> Measurements:
         """Carry out the runs with these indices."""
-        shared = (self.size, self.checkpoints, runs, self.seed)
+        conditions = self.conditions
+        shared = (self.size, conditions.checkpoints, runs, conditions.seed)
         options: dict[str, Any] = {
             "threads": threads,
-            "test_inputs": self.test_inputs,
+            "test_inputs": conditions.test_inputs,
             "progress": progress,
         }
         result: simulation.Runs
@@ -73,53 +108,102 @@ class Experiment:
             result = simulation.learn_adaptive(self.teacher, *shared, **options)
         else:
             result = simulation.learn(self.teacher, self.student, *shared, **options)
-        return {name: np.asarray(getattr(result, name), np.float64) for name in self.quantities}
+        names = quantities(self.student)
+        return {name: np.asarray(getattr(result, name), np.float64) for name in names}
 
 
-def read_experiments(
+def quantities(*students: Student) -> tuple[str, ...]:
+    """What is measured at each checkpoint, for any of these students."""
+    always = ("error", "log10_error", "log_q", "participation", "disagreement")
+    beliefs = ("recovered", "dilution", "rejected")
+    return always + beliefs if Adaptive() in students else always
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`runs` runs of every combination. It yields the experiments, the size varying fastest."""
+
+    teachers: tuple[Teacher, ...]
+    students: tuple[Student, ...]
+    sizes: tuple[int, ...]
+    runs: int
+    conditions: Conditions
+
+    def __post_init__(self) -> None:
+        _limit_combinations(len(self))
+        if len({student.label for student in self.students}) < len(self.students):
+            raise InputError("student has two rules of one name; give each Rule its own name")
+        curves = MAX_VALUES // (len(self) * len(self.conditions.checkpoints))
+        if (most := (curves - CURVES) // len(quantities(*self.students))) < self.runs:
+            raise InputError(
+                f"runs must be at most {max(most, 0):,} for the results to fit in memory; ask for "
+                f"fewer runs or combinations at a time; got {shown(self.runs)}"
+            )
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return len(self.teachers), len(self.students), len(self.sizes)
+
+    def __len__(self) -> int:
+        return math.prod(self.shape)
+
+    def __iter__(self) -> Iterator[Experiment]:
+        for combination in product(self.teachers, self.students, self.sizes):
+            yield Experiment(*combination, self.conditions)
+
+    def extended(self, other: Grid) -> Grid:
+        """The smallest grid that holds both. Their conditions are the same."""
+        students = {student.description: student for student in self.students + other.students}
+        return Grid(
+            _distinct(self.teachers + other.teachers),
+            tuple(students.values()),
+            _distinct(self.sizes + other.sizes),
+            max(self.runs, other.runs),
+            self.conditions,
+        )
+
+
+def read_conditions(examples: Real, test_inputs: Real | None, seed: Real | None) -> Conditions:
+    count = whole("examples", examples, 1, MAX_EXAMPLES)
+    if test_inputs is None:
+        test_inputs = min(max(count // EXAMPLES_PER_TEST, FEWEST_TESTS), MOST_TESTS)
+    tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
+    return Conditions(count, tests, seed_or_drawn(seed))
+
+
+def read_grid(
     teachers: Iterable[TeacherLike],
     students: Iterable[StudentLike],
     sizes: Iterable[Real],
-    *,
-    examples: Real,
     runs: Real,
-    test_inputs: Real | None,
-    seed: Real | None,
-) -> list[Experiment]:
-    """Every distinct combination, with the size varying fastest."""
+    conditions: Conditions,
+) -> Grid:
+    """The grid that a user means, with repeated members dropped."""
     axes = _members("teacher", teachers), _members("student", students), _members("size", sizes)
-    if math.prod(map(len, axes)) > MAX_EXPERIMENTS:
-        raise InputError(
-            f"teacher, student and size make more than {MAX_EXPERIMENTS:,} combinations; "
-            "split the sweep"
-        )
-    count = whole("examples", examples, 1, MAX_EXAMPLES)
-    if test_inputs is None:  # so that testing costs about as much as learning, or less
-        test_inputs = min(max(count // 200, 10), 100)
-    shared = {
-        "examples": count,
-        "runs": whole("runs", runs, 1, MAX_VALUES),
-        "test_inputs": whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS),
-        # 53 bits survive any JSON reader.
-        "seed": secrets.randbits(53) if seed is None else read_seed(seed),
-    }
-    learners = [read_student(student, MAX_STUDENT, Adaptive()) for student in axes[1]]
-    found = []
-    for given, student, size in product(axes[0], learners, axes[2]):
-        network = read_network(given, size)
-        found.append(Experiment(network.teacher, student, network.size, **shared))
-    found = list(dict.fromkeys(found))
-    if len({each.student for each in found}) > len({each.student.label for each in found}):
-        raise InputError("student has two rules of one name; give each Rule its own name")
-    if (most := MAX_VALUES // (len(found) * len(found[0].checkpoints))) < found[0].runs:
-        raise InputError(
-            f"runs must be at most {most:,} for the results to fit in memory; ask for fewer runs "
-            f"or combinations at a time; got {shown(runs)}"
-        )
-    return found
+    _limit_combinations(math.prod(map(len, axes)))
+    networks = [read_network(teacher, size) for teacher, size in product(axes[0], axes[2])]
+    return Grid(
+        _distinct(teacher for teacher, _ in networks),
+        _distinct(read_student(student, MAX_STUDENT, Adaptive()) for student in axes[1]),
+        _distinct(size for _, size in networks),
+        whole("runs", runs, 1, MAX_VALUES),
+        conditions,
+    )
 
 
 def _members(name: str, values: Iterable[Any]) -> list[Any]:
     if not (members := list(islice(values, MAX_EXPERIMENTS + 1))):
         raise InputError(f"{name} is an empty list; give at least one value")
     return members
+
+
+def _distinct[Member](members: Iterable[Member]) -> tuple[Member, ...]:
+    return tuple(dict.fromkeys(members))
+
+
+def _limit_combinations(count: int) -> None:
+    if count > MAX_EXPERIMENTS:
+        raise InputError(
+            f"teacher, student and size make more than {MAX_EXPERIMENTS:,} combinations; "
+            "split the sweep"
+        )

@@ -1,4 +1,4 @@
-"""`simulate` and `sweep`: from arguments to labelled results."""
+"""`simulate`, `sweep` and `load`: from arguments to labelled results."""
 
 import os
 from collections.abc import Iterable
@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
+lazy import distributed
 
+from numeric.floats import numpy_defaults
 from numeric.students import StudentLike
 from simulation.simd.interrupts import safely_interruptible
-from simulation.statistics.summaries import AXES, labelled
+from simulation.statistics.summaries import labelled
 from simulation.sweeps import scheduling, storage
-from simulation.sweeps.combinations import Progress, read_experiments
+from simulation.sweeps.combinations import AXES, Progress, read_conditions, read_grid
+from simulation.sweeps.results import Results
 from simulation.threads import read_threads
 from symbolic.inputs.arguments import Real
 from symbolic.inputs.errors import InputError
@@ -47,10 +50,11 @@ def simulate(
     - `run` × `examples`: `error`, `log10_error`, `disagreement`, `participation`, `log_q`, and for
       "adaptive" also `recovered`, `dilution` and `rejected`;
     - `examples`: `error_mean`, `error_se`, `error_median`, `log10_error_median`,
-      `disagreement_mean`, `disagreement_se`, `participation_median`, `ode_error`,
-      `ode_disagreement`, and for "adaptive" `recovered_mean`, `confirmed_mean`, `dilution_median`
-      and `rejected_mean`, the share of runs that report that no diluted teacher fits;
-    - none: the late-time estimates `tail_mean` and `bulirsch_stoer`, each with a 95% bootstrap
+      `disagreement_mean`, `disagreement_se`, its 95% upper bound `disagreement_high`,
+      `participation_median`, `ode_error`, `ode_disagreement`, and for "adaptive"
+      `recovered_mean`, `confirmed_mean`, `dilution_median` and `rejected_mean`, the share of
+      runs that report that no diluted teacher fits;
+    - none: the late-time estimates `tail_mean` and `bulirsch_stoer`, each with a 95%
       interval (`_low`, `_high`); the relative `change` over the last doubling, with `change_se`;
       and `converged`. Where that is False, neither estimate is the residual error.
 
@@ -64,6 +68,7 @@ def simulate(
     ).squeeze(AXES)
 
 
+@numpy_defaults
 def sweep(
     teacher: TeacherLike | Iterable[TeacherLike],
     student: StudentLike | Iterable[StudentLike],
@@ -77,15 +82,18 @@ def sweep(
     ode: bool = True,
     progress: Progress | None = None,
     out: str | os.PathLike[str] | None = None,
-    executor: Executor | None = None,
+    executor: Executor | distributed.Client | None = None,
     scheduler: str | None = None,
 ) -> xr.Dataset:
     """`simulate` for every combination; each argument given as a list becomes a dimension.
 
-    With `out`, finished parts are kept in that folder, and the same call resumes from them (with
-    the stored seed, if none is given). Parts run here, on an `executor`, or on the Dask cluster
-    at the address `scheduler`; on those two, each part takes one thread unless `threads` says
-    otherwise. None of this changes a number, nor do the other members of the sweep.
+    With `out`, finished parts are kept in that folder, and only the runs it lacks are computed.
+    The same call resumes a sweep, and one with more runs, teachers, students or sizes extends
+    it. `seed` and `test_inputs` are by default the folder's.
+
+    Parts run here, on an `executor` (which may be a Dask `Client`), or on the Dask cluster at the
+    address `scheduler`. On those two, each part takes one thread unless `threads` says otherwise.
+    None of this changes a number, nor do the other members of the sweep.
 
     >>> results = sweep(1, [3, 7, "hebb"], size=[51, 101], examples=4000, runs=20, seed=0)
     >>> results.tail_mean.dims
@@ -99,38 +107,43 @@ def sweep(
     single = [axis for axis, value in given.items() if not _is_list(value)]
     lists: list[Any] = [[value] if axis in single else value for axis, value in given.items()]
     folder = None if out is None else Path(out)
-    if folder and seed is None:
-        seed = storage.stored_seed(folder)
-    experiments = read_experiments(
-        *lists, examples=examples, runs=runs, test_inputs=test_inputs, seed=seed
-    )
+    if folder and (stored := storage.stored_grid(folder)):
+        seed = stored.conditions.seed if seed is None else seed
+        test_inputs = stored.conditions.test_inputs if test_inputs is None else test_inputs
+    teachers, students, sizes = lists
+    grid = read_grid(teachers, students, sizes, runs, read_conditions(examples, test_inputs, seed))
     here = executor is None and scheduler is None
     threads = read_threads(1 if threads is None and not here else threads)
     progress = progress or (lambda _: None)
 
-    done: dict[Any, list[scheduling.Finished]] = {experiment: [] for experiment in experiments}
-    for part, measured in storage.open_folder(folder, experiments) if folder else ():
-        done[part.experiment].append((part, measured))
-        progress(part.examples)
-    missing = [part for entry in done.items() for part in scheduling.missing_parts(*entry, threads)]
-    if folder and missing:
-        storage.require_own_version(folder)
     with safely_interruptible(), ExitStack() as stack:
+        results = stack.enter_context(storage.resumed(folder, grid)) if folder else Results(grid)
+        if done := int(results.finished.sum()):
+            progress(done * grid.conditions.examples)
+        missing = scheduling.missing_parts(results, threads)
         if scheduler is not None and missing:
-            executor = stack.enter_context(scheduling.dask_executor(scheduler))
+            executor = stack.enter_context(scheduling.connect(scheduler))
         if executor is None:
             finishing = scheduling.run_here(missing, threads, progress)
         else:
-            finishing = scheduling.run_on(executor, missing, threads, progress)
+            pool = stack.enter_context(scheduling.as_executor(executor))
+            finishing = scheduling.run_on(pool, missing, threads, progress)
         for part, measured in stack.enter_context(closing(finishing)):
             if folder:
                 storage.write_part(folder, part, measured)
-            done[part.experiment].append((part, measured))
-    if folder:
-        storage.remove_leftovers(folder)
-
-    results = ((each, scheduling.joined(done.pop(each))) for each in experiments)
+            results.add(part, measured)
     return labelled(results, ode=ode).squeeze(single)
+
+
+@numpy_defaults
+def load(out: str | os.PathLike[str], *, ode: bool = True) -> xr.Dataset:
+    """The sweep stored in the folder `out`, finished or not. Nothing is run or written.
+
+    It is the dataset of `sweep`, always with the dimensions `teacher`, `student` and `size`.
+    `finished` says which runs are there. The others are NaN, and the statistics leave them out.
+    A user's own rule goes by its name and has no ODE, since formulas are never read from text.
+    """
+    return labelled(storage.read(Path(out)), ode=ode)
 
 
 def _is_list(value: object) -> bool:

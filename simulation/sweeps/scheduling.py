@@ -3,59 +3,46 @@
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, as_completed
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 lazy import distributed
 
 from simulation.simd.lanes import LANES
-from simulation.sweeps.combinations import Experiment, Measurements, Progress
+from simulation.sweeps.combinations import Experiment, Progress, quantities
+from simulation.sweeps.results import Finished, Part, Results
 from symbolic.inputs.arguments import shown
 from symbolic.inputs.errors import InputError
 
 PART_WORK = 4 * 10**9
 """Weight updates per thread in a part: about a second, which is what an interruption can cost."""
 
-PART_VALUES = 10**7
-"""Roughly the most numbers that a part holds per thread, final weights included."""
+PART_WEIGHTS = 10**7
+"""The most final weights per thread in a part (80 MB), unless a single run has more."""
+
+PART_VALUES = 4 * 10**6
+"""The most measurements in a part (32 MB). Storing or sending it makes a few copies."""
 
 CONNECT_SECONDS = 10.0
+"""A scheduler that has not answered by then is taken to be absent."""
 
 
-@dataclass(frozen=True)
-class Part:
-    experiment: Experiment
-    runs: range
-
-    @property
-    def examples(self) -> int:
-        return len(self.runs) * self.experiment.examples
-
-
-Finished = tuple[Part, Measurements]
-
-
-def missing_parts(experiment: Experiment, done: Sequence[Finished], threads: int) -> list[Part]:
-    """The runs not yet `done`. How they are cut does not change their numbers."""
-    # A thread advances LANES runs at once, so fewer would waste it.
-    by_time = LANES * max(1, PART_WORK // (LANES * experiment.size * experiment.examples))
-    values = experiment.size + len(experiment.quantities) * len(experiment.checkpoints)
-    length = threads * max(1, min(by_time, PART_VALUES // values))
-    covered = sorted((part.runs.start, part.runs.stop) for part, _ in done)
-    parts, first = [], 0
-    for start, stop in [*covered, (experiment.runs, experiment.runs)]:
-        gap = range(first, start)
-        parts += [Part(experiment, gap[at : at + length]) for at in range(0, len(gap), length)]
-        first = max(first, stop)
+def missing_parts(results: Results, threads: int) -> list[Part]:
+    """The runs that are not finished. How they are cut does not change their numbers."""
+    parts = []
+    for experiment in results.grid:
+        length = _part_length(experiment, threads)
+        for gap in results.gaps(experiment):
+            parts += [Part(experiment, gap[at : at + length]) for at in range(0, len(gap), length)]
     return parts
 
 
-def joined(done: Sequence[Finished]) -> Measurements:
-    """The parts of one experiment in run order. Two sweeps on one folder may leave overlaps."""
-    _, rows = np.unique(np.concatenate([part.runs for part, _ in done]), return_index=True)
-    return {
-        name: np.concatenate([measured[name] for _, measured in done])[rows] for name in done[0][1]
-    }
+def _part_length(experiment: Experiment, threads: int) -> int:
+    conditions = experiment.conditions
+    # A thread advances LANES runs at once, so fewer would waste it.
+    by_time = LANES * max(1, PART_WORK // (LANES * experiment.size * conditions.examples))
+    by_weights = PART_WEIGHTS // experiment.size
+    values = len(quantities(experiment.student)) * len(conditions.checkpoints)
+    return threads * max(1, min(by_time, by_weights, PART_VALUES // (threads * values)))
 
 
 def run_here(parts: Sequence[Part], threads: int, progress: Progress) -> Generator[Finished]:
@@ -80,11 +67,10 @@ def run_on(
             future.cancel()
 
 
-@contextmanager
-def dask_executor(scheduler: str) -> Iterator[Executor]:
-    """The executor of a running Dask cluster. Dask itself reruns the tasks of a lost worker."""
+def connect(scheduler: str) -> distributed.Client:
+    """A client of the Dask cluster at this address."""
     try:
-        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except ImportError:
         raise InputError(
             "scheduler needs Dask; install it with `pip install distributed`"
@@ -94,11 +80,18 @@ def dask_executor(scheduler: str) -> Iterator[Executor]:
             "scheduler must be the address of a running Dask scheduler, such as "
             f"tcp://127.0.0.1:8786; got no answer from {shown(scheduler)}"
         ) from None
-    with client:
-        try:
-            yield client.get_executor(pure=False)
-        except (CancelledError, distributed.KilledWorker) as loss:
-            raise InputError(
-                f"scheduler gave up on a part ({type(loss).__name__}); check the cluster and run "
-                "the same sweep again"
-            ) from None
+
+
+@contextmanager
+def as_executor(workers: Any) -> Iterator[Executor]:
+    """An `Executor` as it is, or that of a Dask client. Dask reruns the tasks of a lost worker."""
+    if not hasattr(workers, "get_executor"):
+        yield workers
+        return
+    try:
+        yield workers.get_executor(pure=False)
+    except (CancelledError, distributed.KilledWorker) as loss:
+        raise InputError(
+            f"scheduler gave up on a part ({type(loss).__name__}); check the cluster and run "
+            "the same sweep again"
+        ) from None

@@ -1,189 +1,157 @@
 """A sweep's folder: `sweep.json` says what is asked, and `parts/*.npz` hold what is finished.
 
-Every file appears whole or not at all. Each part repeats its own parameters and the zip format
-checksums its arrays, so a foreign or damaged part is recognised by itself.
+Every file appears whole or not at all, and the manifest names a run before any part holds it. So
+a folder can be read at any moment, and only writing needs the lock.
 """
 
-import io
-import json
-import zipfile
-import zlib
-from collections.abc import Sequence
-from functools import cache
+import errno
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-import numpy as np
+lazy import filelock
 
-from simulation.sweeps.combinations import Experiment, Measurements
-from simulation.sweeps.scheduling import Finished, Part
+from numeric.students import Student
+from simulation.sweeps import file_format
+from simulation.sweeps.combinations import Grid, Measurements
+from simulation.sweeps.results import Part, Results
 from symbolic.inputs.arguments import shown
 from symbolic.inputs.errors import InputError
 from symbolic.outputs.files import remove_staged, replace_together
-from symbolic.outputs.provenance import provenance
 
-FORMAT = 1
-MANIFEST = "sweep.json"
-
-_LABELS = ("about", "run", "examples")
+MANIFEST, PARTS, LOCK = "sweep.json", "parts", "sweep.lock"
 
 
-def stored_seed(out: Path) -> int | None:
-    """The seed of the sweep in `out`, so that one begun without a seed can resume."""
-    manifest = _read_manifest(out)
-    return manifest["parameters"]["seed"] if manifest else None
+def stored_grid(out: Path) -> Grid | None:
+    """Everything that has been asked of this folder; None if it holds no sweep."""
+    with _using(out / MANIFEST):
+        try:
+            return file_format.read_manifest(out / MANIFEST)
+        except FileNotFoundError:
+            return None
 
 
-def open_folder(out: Path, experiments: Sequence[Experiment]) -> list[Finished]:
-    """Claim `out` for this sweep, or check that it is this sweep's; return the finished parts."""
-    described = [_describe(experiment) for experiment in experiments]
-    asked = described[0] | {
-        axis: sorted({entry[axis] for entry in described}, key=str)
-        for axis in ("teacher", "student", "size")
-    }
-    files = sorted(out.glob("parts/*.npz"))
-    if manifest := _read_manifest(out):
-        _require_same(out, manifest["parameters"], asked)
-    elif files:
-        raise InputError(f"out holds parts but no {MANIFEST}; choose another folder than {out}")
-    else:
-        manifest = _about(asked)
-        _write(out / MANIFEST, json.dumps(manifest, indent=2).encode())
-    keys = (_key(manifest | {"parameters": entry}) for entry in described)
-    known = dict(zip(keys, experiments, strict=True))
-    return [_read_part(file, known) for file in files]
+def read(out: Path) -> Results:
+    """The folder as it stands, even while a sweep works in it."""
+    files = _part_files(out)  # first, since the manifest may grow meanwhile
+    if not (stored := stored_grid(out)):
+        raise InputError(f"out must be the folder of a sweep; there is no {out / MANIFEST}")
+    results = Results(stored)
+    _read_parts(files, stored, results)
+    return results
 
 
-def require_own_version(out: Path) -> None:
-    """Any version reads a finished sweep. Another one may draw other inputs, so it adds none."""
-    stored, ours = _version(_read_manifest(out) or _about({})), _versions()["version"]
-    if stored != ours:
-        raise InputError(
-            f"out holds an unfinished sweep of twoteachers {shown(stored)}, and this is {ours}; "
-            "finish it with that version, or choose another folder"
-        )
+@contextmanager
+def resumed(out: Path, grid: Grid) -> Iterator[Results]:
+    """The runs of `grid` that `out` holds. The folder is locked, and ready for the others."""
+    with _locked(out):
+        files, stored, results = _part_files(out), stored_grid(out), Results(grid)
+        if files and not stored:
+            raise InputError(f"out holds parts but no {MANIFEST}; choose another folder than {out}")
+        extended = _extended(out, stored, grid) if stored else grid
+        outdated = _read_parts(files, stored, results) if stored else {}
+        for student, its_files in outdated.items():
+            experiments = [each for each in grid if each.student.description == student.description]
+            if any(map(results.gaps, experiments)):
+                _set_aside(out, student, its_files)
+                for experiment in experiments:
+                    results.forget(experiment)
+        if not results.finished.all():
+            _write(out / MANIFEST, file_format.manifest_bytes(extended))
+        for folder in (out, out / PARTS):
+            remove_staged(folder)
+        yield results
 
 
 def write_part(out: Path, part: Part, measured: Measurements) -> None:
-    experiment, runs = part.experiment, part.runs
-    described = _describe(experiment)
-    student = described["student"]
-    if student != experiment.student.label:  # a formula makes no file name
-        student = f"rule{zlib.crc32(student.encode()):08x}"
-    name = f"teacher-{experiment.teacher}_student-{student}_size-{experiment.size}"
-    labels = (json.dumps(_about(described)), np.array(runs), experiment.checkpoints)
-    arrays: dict[str, Any] = dict(zip(_LABELS, labels, strict=True)) | measured
-    buffer = io.BytesIO()
-    np.savez(buffer, **arrays)
-    _write(out / "parts" / f"{name}_runs-{runs[0]}-{runs[-1]}.npz", buffer.getvalue())
+    _write(out / PARTS / file_format.part_name(part), file_format.part_bytes(part, measured))
 
 
-def remove_leftovers(out: Path) -> None:
-    """Delete the half-written files of a process that was killed."""
-    for folder in (out, out / "parts"):
-        remove_staged(folder)
+@contextmanager
+def _locked(out: Path) -> Iterator[None]:
+    """The operating system holds the lock, and releases it however the process ends."""
+    lock = filelock.FileLock(out / LOCK, blocking=False)
+    with ExitStack() as stack:
+        with _using(out / LOCK):
+            try:
+                stack.enter_context(lock)
+            except filelock.Timeout:
+                raise InputError(
+                    f"out is in use by another sweep, {out}; wait for it to end, or choose "
+                    "another folder"
+                ) from None
+            except OSError as failure:  # a folder that we cannot write can still be read
+                if failure.errno not in (errno.EACCES, errno.EROFS):
+                    raise
+        yield
 
 
-def _describe(experiment: Experiment) -> dict[str, Any]:
-    """What fixes the numbers, in JSON's types. These names and values are the stored format."""
-    return {
-        "teacher": experiment.teacher.label,
-        "student": experiment.student.description,
-        "size": experiment.size,
-        "examples": experiment.examples,
-        "runs": experiment.runs,
-        "test_inputs": experiment.test_inputs,
-        "seed": experiment.seed,
-    }
-
-
-def _key(about: dict[str, Any]) -> str:
-    return json.dumps([about["parameters"], _version(about)], sort_keys=True)
-
-
-def _version(about: dict[str, Any]) -> str:
-    return str(about["provenance"]["version"])
-
-
-def _about(parameters: dict[str, Any]) -> dict[str, Any]:
-    return {"format": FORMAT, "parameters": parameters, "provenance": _versions()}
-
-
-@cache
-def _versions() -> dict[str, Any]:
-    everything = provenance({})
-    return {name: everything[name] for name in ("version", "python", "libraries")}
-
-
-def _read_manifest(out: Path) -> dict[str, Any] | None:
-    file = out / MANIFEST
-    try:
-        manifest: dict[str, Any] = json.loads(file.read_bytes())
-        seed = manifest["parameters"]["seed"]
-        if manifest["format"] == FORMAT and isinstance(seed, int) and _version(manifest):
-            return manifest
-    except FileNotFoundError:
-        return None
-    except OSError as failure:
-        raise _unusable(file, failure) from None
-    except ValueError, LookupError, TypeError:
-        pass
-    raise InputError(
-        f"out has a manifest that is damaged or not of format {FORMAT}, {file}; "
-        "choose another folder"
-    )
-
-
-def _require_same(out: Path, stored: dict[str, Any], asked: dict[str, Any]) -> None:
+def _extended(out: Path, stored: Grid, asked: Grid) -> Grid:
+    theirs, ours = asdict(stored.conditions), asdict(asked.conditions)
     if differences := [
-        f"{name} {shown(stored.get(name))}, not {shown(value)}"
-        for name, value in asked.items()
-        if stored.get(name) != value
+        f"{name} {shown(theirs[name])}, not {shown(value)}"
+        for name, value in ours.items()
+        if theirs[name] != value
     ]:
         raise InputError(
             f"out holds a sweep with other parameters ({'; '.join(differences)}); "
             f"repeat those in {out / MANIFEST}, or choose another folder"
         )
-
-
-def _read_part(file: Path, known: dict[str, Experiment]) -> Finished:
     try:
-        with zipfile.ZipFile(file) as archive:
-            # ZipFile.read verifies the checksum, which numpy's partial reads can skip.
-            arrays = {
-                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
-                for name in archive.namelist()
-            }
-        about, run, examples = map(arrays.pop, _LABELS)
-        experiment = known.get(_key(json.loads(about.item())))
-        runs = range(int(run[0]), int(run[-1]) + 1)
-    except Exception:  # zipfile alone raises half a dozen kinds, depending on the byte that is hit
-        raise _bad_part("a damaged part", file) from None
-    if experiment is None:
-        raise _bad_part("a part of another sweep", file)
-    shapes = {name: values.shape for name, values in arrays.items()}
-    if (
-        shapes != dict.fromkeys(experiment.quantities, (len(runs), len(examples)))
-        or not np.array_equal(examples, experiment.checkpoints)
-        or not 0 <= runs.start < runs.stop <= experiment.runs
-    ):
-        raise _bad_part("a damaged part", file)
-    return Part(experiment, runs), arrays
+        return stored.extended(asked)
+    except InputError as refusal:
+        raise InputError(f"out holds a sweep that this one cannot extend: {refusal}") from None
 
 
-def _bad_part(what: str, file: Path) -> InputError:
-    return InputError(f"out holds {what}, {file}; move it away and run the same sweep again")
+def _part_files(out: Path) -> list[Path]:
+    return sorted(out.glob(f"{PARTS}/*.npz"))
+
+
+def _read_parts(files: list[Path], stored: Grid, results: Results) -> dict[Student, list[Path]]:
+    """Add the parts to `results`. Return those that this version would compute differently."""
+    experiments = {experiment.place: experiment for experiment in stored}
+    algorithms: dict[Student, int] = {}
+    outdated = defaultdict(list)
+    for file in files:
+        part, measured, algorithm = file_format.read_part(file, stored, experiments)
+        student = part.experiment.student
+        if algorithms.setdefault(student, algorithm) != algorithm:
+            raise file_format.bad_part("a part of another version than its neighbours", file)
+        if algorithm != file_format.algorithm(student):
+            outdated[student].append(file)
+        results.add(part, measured)
+    return outdated
+
+
+def _set_aside(out: Path, student: Student, files: list[Path]) -> None:
+    """Move the parts to a folder of their own, which `load` opens like any other."""
+    archive = out / f"before-algorithm-{file_format.algorithm(student)}"
+    warnings.warn(
+        f"student {student} has changed since its stored runs were made, so they are computed "
+        f"again; the old ones are kept in {archive}",
+        stacklevel=1,
+    )
+    with _using(archive):
+        replace_together(archive, {MANIFEST: (out / MANIFEST).read_bytes()})
+        (archive / PARTS).mkdir(exist_ok=True)
+        for file in files:
+            file.move_into(archive / PARTS)
 
 
 def _write(file: Path, content: bytes) -> None:
-    try:
+    with _using(file):
         replace_together(file.parent, {file.name: content})
+
+
+@contextmanager
+def _using(file: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as failure:
-        raise _unusable(file, failure) from None
-
-
-def _unusable(file: Path, failure: OSError) -> InputError:
-    return InputError(
-        f"out must be a writable folder with free space ({failure.strerror}: {file}); "
-        "put that right and run the same sweep again, which keeps what is finished"
-    )
+        raise InputError(
+            f"out must be a writable folder with free space ({failure.strerror}: {file}); "
+            "put that right and run the same sweep again, which keeps what is finished"
+        ) from None

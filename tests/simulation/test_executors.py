@@ -85,6 +85,12 @@ def test_dask_survives_a_worker_killed_part_way(distributed, tmp_path):
     xr.testing.assert_identical(results, sweep(**arguments, out=out))
 
 
+def test_a_dask_client_is_an_executor(distributed):
+    with local_cluster(distributed, n_workers=1) as cluster, distributed.Client(cluster) as client:
+        xr.testing.assert_identical(sweep(**SMALL, executor=client), sweep(**SMALL))
+        assert client.status == "running"
+
+
 def test_a_lost_scheduler_is_named(distributed):
     with local_cluster(distributed, n_workers=0) as cluster, ThreadPoolExecutor() as thread:
         waiting = thread.submit(sweep, **SMALL, scheduler=cluster.scheduler_address)

@@ -6,10 +6,14 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from simulation.statistics.late_time import late_time, standard_error
+from simulation.statistics.late_time import late_time
 
 EXAMPLES = np.unique(np.ceil(16000 / 2 ** (np.arange(128) / 16)).astype(np.int64))
 TRIALS = 300
+
+
+def late_time_of(error):
+    return late_time(EXAMPLES, error, participation=np.full_like(error, 17))
 
 
 def estimates(curve, runs, seed=0, noise=0.08):
@@ -17,17 +21,17 @@ def estimates(curve, runs, seed=0, noise=0.08):
     generator = np.random.default_rng(seed)
     factors = 1 + noise * generator.normal(size=(runs, len(EXAMPLES)))
     factors += noise * generator.normal(size=(runs, 1)) / 4
-    return late_time(EXAMPLES, curve * factors, seed)
+    return late_time_of(curve * factors)
 
 
 def test_the_tail_is_the_last_doubling():
     error = np.where(EXAMPLES > 8000, 0.1, 0.4) * np.ones((3, 1))
-    late = late_time(EXAMPLES, error, 0)
+    late = late_time_of(error)
     assert late["tail_mean"] == pytest.approx(0.1)
     assert late["change"] == pytest.approx(-0.75)
 
 
-@pytest.mark.parametrize("runs", [8, 50])
+@pytest.mark.parametrize("runs", [2, 3, 8, 50])
 def test_the_tail_interval_has_its_coverage(runs):
     """False-alarm rate 1e-4, on either side: too wide fails as well."""
     trials = [estimates(0.1, runs, seed) for seed in range(TRIALS)]
@@ -36,12 +40,12 @@ def test_the_tail_interval_has_its_coverage(runs):
     assert low <= covered <= high
 
 
-def test_resampling_in_groups_gives_the_usual_width():
+def test_many_runs_give_the_usual_width():
     runs = 1234
     error = np.random.default_rng(0).normal(0.1, 0.01, (runs, 1)) * np.ones(len(EXAMPLES))
-    late = late_time(EXAMPLES, error, 0)
+    late = late_time_of(error)
     width = late["tail_mean_high"] - late["tail_mean_low"]
-    assert width == pytest.approx(2 * 1.96 * 0.01 / runs**0.5, rel=0.2)
+    assert width == pytest.approx(2 * 1.96 * 0.01 / runs**0.5, rel=0.05)
 
 
 def test_extrapolation_finds_the_limit_that_the_tail_mean_misses():
@@ -88,7 +92,3 @@ def test_a_vanishing_error_has_converged(curve):
     late = estimates(curve, 5)
     assert late["converged"]
     assert abs(late["bulirsch_stoer"]) < 1e-30
-
-
-def test_the_standard_error_does_not_underflow():
-    assert standard_error(np.array([1e-250, 3e-250])) == pytest.approx(1e-250, abs=0)

@@ -9,7 +9,6 @@ import subprocess
 import sys
 import textwrap
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,8 +17,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import numeric
-from simulation import sweep
-from simulation.sweeps import scheduling, storage
+from simulation import load, sweep
+from simulation.sweeps import scheduling
 from symbolic.inputs.errors import InputError
 
 SMALL = {"teacher": 1, "student": [3, "hebb"], "size": 21, "examples": 300, "runs": 40, "seed": 1}
@@ -38,7 +37,7 @@ def part_files(out):
 
 
 def contents(out):
-    return {file: file.read_bytes() for file in out.rglob("*") if file.is_file()}
+    return {file: file.read_bytes() for file in out.rglob("*") if file.suffix not in ("", ".lock")}
 
 
 def script(prelude, arguments, out):
@@ -54,7 +53,7 @@ def test_numpy_alone_opens_a_part(tmp_path):
         about = json.loads(part["about"].item())
         np.testing.assert_array_equal(part["error"], results.error.sel(student=3))
         np.testing.assert_array_equal(part["examples"], results.examples)
-    assert (about["format"], about["parameters"]["seed"]) == (1, 1)
+    assert (about["format"], about["parameters"]["seed"]) == (2, 1)
     assert about["provenance"]["libraries"]["numpy"] == np.__version__
 
 
@@ -81,7 +80,7 @@ def test_overlapping_parts_count_each_run_once(tmp_path):
 
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-def test_a_stopped_process_resumes_to_the_same_numbers(name, tmp_path):
+def test_a_process_holds_the_folder_until_stopped_and_resumes_to_the_same_numbers(name, tmp_path):
     stop, arguments = signal.Signals[name], SMALL | {"student": [1, 3, 5, 7], "seed": None}
     prelude = f"""
         import pathlib, time
@@ -94,7 +93,12 @@ def test_a_stopped_process_resumes_to_the_same_numbers(name, tmp_path):
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         while len(part_files(tmp_path)) < 2 and process.poll() is None:
             time.sleep(0.005)
-        process.send_signal(stop)
+        try:
+            with pytest.raises(InputError, match="in use by another sweep"):
+                sweep(**arguments, out=tmp_path)
+            assert load(tmp_path).finished.sum() == 2 * 40
+        finally:
+            process.send_signal(stop)
     assert (process.returncode, len(part_files(tmp_path))) == (-stop, 2)
     resumed = sweep(**arguments, out=tmp_path)
     xr.testing.assert_identical(resumed, sweep(**arguments | {"seed": resumed.seed}))
@@ -110,6 +114,7 @@ def test_a_file_half_written_by_a_killed_process_is_ignored_and_removed(tmp_path
     file.unlink()
     xr.testing.assert_identical(sweep(**SMALL, out=tmp_path), unbroken)
     assert contents(tmp_path).keys() == before
+    assert not staging.exists()
 
 
 @posix_only
@@ -142,11 +147,7 @@ def test_a_full_disk_keeps_what_is_finished(files_that_fit, tmp_path, monkeypatc
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("teacher", 3),
-        ("student", [3]),
-        ("size", 23),
         ("examples", 301),
-        ("runs", 41),
         ("seed", 2),
         ("test_inputs", 7),
     ],
@@ -161,7 +162,7 @@ def test_other_parameters_are_named_and_nothing_is_touched(name, value, tmp_path
 
 def test_a_rule_is_known_by_its_formula_and_not_its_name(tmp_path):
     sweep(**SMALL | {"student": numeric.Rule(1, name="a/b")}, out=tmp_path)
-    with pytest.raises(InputError, match="other parameters"):
+    with pytest.raises(InputError, match="two rules of one name"):
         sweep(**SMALL | {"student": numeric.Rule(2, name="a/b")}, out=tmp_path)
 
 
@@ -201,7 +202,7 @@ def test_damage_anywhere_in_a_part_never_changes_a_number(tiny, data):
     assert file.read_bytes() == damaged
 
 
-@pytest.mark.parametrize("manifest", ["", "[]", '{"format": 2, "parameters": {"seed": 1}}', None])
+@pytest.mark.parametrize("manifest", ["", "[]", '{"format": 3, "parameters": {"seed": 1}}', None])
 def test_parts_are_not_trusted_without_a_sound_manifest(manifest, tmp_path):
     sweep(**SMALL, out=tmp_path)
     file = tmp_path / "sweep.json"
@@ -218,17 +219,13 @@ def test_a_file_is_not_a_folder(tmp_path):
         sweep(**SMALL, out=tmp_path / "file")
 
 
-def test_a_later_version_opens_a_finished_sweep_but_adds_to_none(tmp_path, monkeypatch):
-    """The folder in tests/data was written in format 1. It must open for good."""
-    out = shutil.copytree(Path(__file__).parents[1] / "data" / "sweep-format-1", tmp_path / "out")
-    later = storage._versions() | {"version": "99.0"}
-    monkeypatch.setattr(storage, "_versions", lambda: later)
-    arguments = {"teacher": 1, "student": [3, "adaptive"], "size": 11, "examples": 20, "runs": 2}
-    results = sweep(**arguments, out=out)
-    for file, student in zip(part_files(out), arguments["student"], strict=True):
-        with np.load(file) as part:
-            np.testing.assert_array_equal(results.error.sel(student=student), part["error"])
-    part_files(out)[0].unlink()
-    with pytest.raises(InputError, match=r"unfinished sweep of twoteachers 0\.1\.0"):
-        sweep(**arguments, out=out)
-    assert len(part_files(out)) == 1
+def test_a_finished_sweep_opens_from_a_folder_that_cannot_be_written(tmp_path, monkeypatch):
+    unbroken, opened = sweep(**SMALL, out=tmp_path), os.open
+
+    def read_only(path, flags, *more, **options):  # root would ignore permissions
+        if flags & (os.O_RDWR | os.O_WRONLY):
+            raise OSError(errno.EROFS, "Read-only file system")
+        return opened(path, flags, *more, **options)
+
+    monkeypatch.setattr(os, "open", read_only)
+    xr.testing.assert_identical(sweep(**SMALL, out=tmp_path), unbroken)

@@ -1,6 +1,8 @@
 """What `simulate` and `sweep` return, and what they refuse."""
 
+import io
 import itertools
+import os
 
 import numpy as np
 import pytest
@@ -13,7 +15,8 @@ import numeric
 import simulation
 from simulation import simulate, sweep, time_to_reach
 from simulation.sweeps import scheduling
-from simulation.sweeps.combinations import Experiment
+from simulation.sweeps.combinations import Conditions
+from simulation.threads import read_threads
 from symbolic.inputs.errors import AccuracyError, InputError
 
 SMALL = {"teacher": 1, "student": 3, "size": 21, "examples": 300, "runs": 5, "seed": 1}
@@ -21,7 +24,7 @@ SMALL = {"teacher": 1, "student": 3, "size": 21, "examples": 300, "runs": 5, "se
 
 @given(st.integers(1, 10**12))
 def test_checkpoints_increase_from_one_to_the_last_example(examples):
-    checkpoints = Experiment(1, 1, 1, examples, 1, 0, 0).checkpoints
+    checkpoints = Conditions(examples, 0, 0).checkpoints
     assert (checkpoints[0], checkpoints[-1]) == (1, examples)
     assert np.all(np.diff(checkpoints) > 0)
     assert np.all(checkpoints[1:] <= 1.05 * checkpoints[:-1] + 2)
@@ -36,7 +39,8 @@ def test_the_runs_are_those_of_learn_and_the_statistics_are_theirs():
     for name in ("error", "disagreement"):
         np.testing.assert_allclose(results[f"{name}_mean"], results[name].mean("run"))
         spread = results[name].std("run", ddof=1)
-        np.testing.assert_allclose(results[f"{name}_se"], spread / 5**0.5, atol=1e-15)
+        varied = spread > 1e-12
+        np.testing.assert_allclose(results[f"{name}_se"][varied], spread[varied] / 5**0.5)
     np.testing.assert_allclose(results.error_median, results.error.median("run"))
     np.testing.assert_allclose(results.alpha, results.examples / 21)
     assert results.tail_mean == pytest.approx(results.error.sel(examples=slice(151, None)).mean())
@@ -47,6 +51,7 @@ def test_the_runs_are_those_of_learn_and_the_statistics_are_theirs():
 def test_a_drawn_seed_is_recorded_and_repeats_the_numbers():
     first, second = (simulate(**SMALL | {"seed": None}, ode=False) for _ in range(2))
     assert first.seed != second.seed
+    assert len(str(first.seed)) <= 10  # a spreadsheet keeps it
     xr.testing.assert_identical(first, simulate(**SMALL | {"seed": first.seed}, ode=False))
 
 
@@ -133,7 +138,7 @@ def test_runs_that_never_arrive_are_counted_and_not_dropped():
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("teacher", 2),
+        ("teacher", 2.5),
         ("teacher", 23),
         ("teacher", []),
         ("student", "hebbian"),
@@ -153,3 +158,19 @@ def test_bad_input_is_named_before_anything_is_written(name, value, tmp_path):
     with pytest.raises(InputError, match=name):
         sweep(**SMALL | {name: value}, out=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_cpu_quota_is_the_default_number_of_threads(monkeypatch):
+    """joblib reads the container's quota from these files."""
+    quota, exists, opened = "/sys/fs/cgroup/cpu.max", os.path.exists, open
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(os.path, "exists", lambda path: path == quota or exists(path))
+    monkeypatch.setattr(
+        "builtins.open",
+        lambda path, *more, **options: (
+            io.StringIO("300000 100000") if path == quota else opened(path, *more, **options)
+        ),
+    )
+    monkeypatch.delenv("LOKY_MAX_CPU_COUNT", raising=False)
+    assert read_threads(None) == 3

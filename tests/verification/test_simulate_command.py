@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 
+import numpy as np
 import pytest
 
 import simulation
@@ -32,8 +33,8 @@ def test_json_has_a_row_per_checkpoint_with_the_numbers_of_the_function(output):
     rows, results = document["rows"], simulation.simulate(**SMALL)
     for column, name in {"error": "error_mean", "disagreement": "disagreement_mean"}.items():
         assert [row[column] for row in rows] == results[name].values.tolist()
-    for name in ("examples", "alpha", "error_se", "error_median", "ode_error"):
-        assert [row[name] for row in rows] == results[name].values.tolist()
+    for name in ("examples", "alpha", "error_se", "error_median", "ode_error", "disagreement_high"):
+        np.testing.assert_array_equal(np.array([row[name] for row in rows], float), results[name])
     assert (rows[-1]["examples"], rows[-1]["never"]) == (2000, 6)
     assert (rows[0]["tail_mean"], rows[-1]["tail_mean"]) == (None, results.tail_mean)
     assert document["provenance"]["seed"] == 1
@@ -90,6 +91,34 @@ def test_the_adaptive_student_says_what_it_believes(
     assert (row["confirmed"], row["dilution_median"], row["rejected"]) == columns
 
 
+def test_each_confirmed_dilution_is_counted_apart(output, monkeypatch):
+    learn = simulation.learn_adaptive
+
+    def of_several_minds(*arguments, **options):
+        runs = learn(*arguments, **options)
+        runs.dilution[:, -1], runs.rejected[:, -1] = [5, 3, 1, 5, np.nan, np.nan], [0] * 5 + [1]
+        return runs
+
+    monkeypatch.setattr(simulation, "learn_adaptive", of_several_minds)
+    assert output("--summary", student="adaptive", examples="9").endswith(
+        "dilution 5 (2/6), dilution 1 (1/6), dilution 3 (1/6), no diluted teacher fits (1/6), "
+        "learning (1/6)\n"
+    )
+
+
+def test_a_long_seed_is_text_to_a_spreadsheet_and_still_repeats_the_rows(output):
+    seed = 2**100 + 1
+    text = output("--summary", seed=seed, format="csv")
+    (row,) = csv.DictReader(io.StringIO(text))
+    assert (row["seed"].isdigit(), int(row["seed"])) == (False, seed)
+    assert output("--summary", seed=row["seed"], format="csv") == text
+    assert json.loads(output(seed=seed, format="json"))["rows"][0]["seed"] == seed
+
+
+def test_the_table_bounds_a_disagreement_of_zero(output):
+    assert " 0 (<0.39) " in output(student="1")  # 1 − 0.05^(1/6)
+
+
 def test_latex_is_a_table_with_its_inputs_in_a_comment(output):
     lines = output("--summary", student="3,hebb", format="latex").splitlines()
     assert lines[0] == "% teacher 1, size 21, runs 6, seed 1"
@@ -104,7 +133,7 @@ def test_plot(output, tmp_path, changes):
 
 def test_out_resumes_with_its_own_seed_and_refuses_other_parameters(output, tmp_path):
     assert output(seed=None, out=tmp_path) == output(seed=None, out=tmp_path)
-    assert run(words(seed=None, runs="7", out=tmp_path)) == 2
+    assert run(words(seed=None, examples="7", out=tmp_path)) == 2
 
 
 @pytest.mark.parametrize(

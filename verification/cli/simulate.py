@@ -3,6 +3,9 @@
 import math
 import sys
 import warnings
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,9 +16,10 @@ lazy from xarray import Dataset
 
 import simulation
 from symbolic.inputs.arguments import exact
+from symbolic.inputs.seeds import for_spreadsheet
 from verification.cli.lists import combinations, members
 from verification.cli.options import Format, FormatOption, PlotOption, Seed, Teacher
-from verification.cli.output import show
+from verification.cli.output import show, stream
 from verification.cli.plotting import MAX_LEGEND
 from verification.cli.progress import progress
 from verification.exhibits import Plot
@@ -26,6 +30,9 @@ Row = dict[str, Any]
 
 AXES = ("teacher", "student", "size")
 BRIEF = ("examples", "alpha", "error", "error_se", "ode_error", "disagreement")
+
+LOWEST_SHARED, LOWEST_ALONE = 1e-6, 1e-300
+"""Where the plot's axis ends. Beside other curves, one that falls further would flatten them."""
 
 
 def simulate(
@@ -53,7 +60,8 @@ def simulate(
         bool, Option("--summary", help="Print only the late-time row of each combination.")
     ] = False,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Keep finished parts here, and resume from them.")
+        Path | None,
+        Option(metavar="DIR", help="Keep the runs here; compute only those that it lacks."),
     ] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
@@ -82,80 +90,91 @@ def simulate(
     arguments: Row = lists | options | {"ode": ode, "out": out}
     target_level(target)  # refused now, and not after the runs
     work = len(combinations(lists)) * exact("examples", examples) * exact("runs", runs)
-    with (
-        progress("simulate", min(max(int(work), 1), 10**30)) as advance,
-        warnings.catch_warnings(record=True) as notes,
-    ):
+    with progress("simulate", min(max(int(work), 1), 10**30)) as advance, warnings.catch_warnings():
+        warnings.showwarning = _show_note
         results = simulation.sweep(**arguments, progress=advance)
-    for note in notes:
-        print(f"twoteachers: {note.message}", file=sys.stderr)
+    arrivals = simulation.time_to_reach(results, target)
+    results = results.assign(time_median=arrivals.time_median, never=arrivals.never)
 
-    curves, endings = _rows(results.merge(simulation.time_to_reach(results, target)))
     if format in (Format.JSON, Format.CSV):
-        for curve, ending in zip(curves, endings, strict=True):
-            curve[-1] |= ending
-        rows = [row for curve in curves for row in (curve[-1:] if summary else curve)]
-        show(rows, format, arguments | results.attrs | {"target": target}, results.seed)
+        used = int(results.seed)
+        results.attrs["seed"] = for_spreadsheet(used) if format == Format.CSV else used
+        headings = list(next(_curves(results))[-1])
+        rows = (*(curve[-1:] if summary else curve) for curve in _curves(results))
+        made_by = arguments | results.attrs | {"target": target}
+        stream(headings, rows, format, made_by, used)
     else:
-        _show_briefly(results, curves, endings, target, format, summary)
+        _show_briefly(results, target, format, summary)
     if plot:
-        save_plot(_curves_plot(curves), plot)
+        save_plot(_curves_plot(results), plot)
 
 
-def _rows(results: Dataset) -> tuple[list[list[Row]], list[Row]]:
-    """For each combination, a row per checkpoint and a row of late-time estimates."""
+def _show_note(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"twoteachers: {message}", file=sys.stderr)
+
+
+def _curves(results: Dataset) -> Iterator[list[Row]]:
+    """For each combination a row per checkpoint. The last row adds the late-time estimates."""
     statistics = results.drop_dims("run")
-    flat = statistics.stack(combination=AXES).transpose("combination", ...)
-    columns = {
-        str(name).removesuffix("_mean"): flat[name].values.tolist()
-        for name in ["alpha", *flat.data_vars]
-        if "examples" in flat[name].dims
-    }
-    late = flat.drop_dims("examples")
-    late_columns = {str(name): values.values.tolist() for name, values in late.items()}
-    curves, endings = [], []
-    for index, values in enumerate(flat.indexes["combination"].tolist()):
-        inputs = dict(zip(AXES, values, strict=True))
-        inputs |= {"runs": results.sizes["run"], "seed": results.seed}
-        own = {"examples": results.examples.values.tolist()}
-        own |= {name: column[index] for name, column in columns.items()}
+    by_checkpoint, late = {}, {}
+    for name, values in statistics.items():
+        if "examples" in values.dims:
+            by_checkpoint[str(name).removesuffix("_mean")] = values.values
+        else:
+            late[str(name)] = values.transpose(*AXES).values
+    examples, alpha = results.examples.values.tolist(), results.alpha.values
+    shared = {"runs": results.sizes["run"], "seed": results.seed}
+    for members_at in product(*(enumerate(results[axis].values.tolist()) for axis in AXES)):
+        at, labels = zip(*members_at, strict=True)
+        inputs = dict(zip(AXES, labels, strict=True)) | shared
+        own = {"examples": examples, "alpha": alpha[at[-1]].tolist()}
+        own |= {name: values[at].tolist() for name, values in by_checkpoint.items()}
         lines = zip(*own.values(), strict=True)
-        curves.append([inputs | dict(zip(own, line, strict=True)) for line in lines])
-        endings.append(inputs | {name: column[index] for name, column in late_columns.items()})
-    return curves, endings
+        curve = [inputs | dict(zip(own, line, strict=True)) for line in lines]
+        curve[-1] |= {name: values[at].item() for name, values in late.items()}
+        yield curve
 
 
-def _show_briefly(
-    results: Dataset,
-    curves: list[list[Row]],
-    endings: list[Row],
-    target: str,
-    format: Format,
-    summary: bool,
-) -> None:
+def _show_briefly(results: Dataset, target: str, format: Format, summary: bool) -> None:
     """Few rows, few columns and few digits, for a terminal or a page."""
     varied = [axis for axis in AXES if results.sizes[axis] > 1]
-    fixed = [f"{axis} {endings[0][axis]}" for axis in (*AXES, "runs", "seed") if axis not in varied]
+    first = next(_curves(results))[0]
+    fixed = [f"{name} {first[name]}" for name in (*AXES, "runs", "seed") if name not in varied]
     print("% " * (format == Format.LATEX) + ", ".join(fixed), end="\n\n")
     if not summary:
-        last = curves[0][-1]["examples"]
-        doublings = {math.ceil(last / 2**age) for age in range(last.bit_length())}
-        rows = [row for curve in curves for row in curve if row["examples"] in doublings]
-        names = [*varied, *BRIEF, "participation_median", "recovered"]
-        if any(row["error"] == 0 and math.isfinite(row["log10_error_median"]) for row in rows):
-            names.append("log10_error_median")  # the error lies below the range of float64
-        names = [name for name in names if any(_cell(row.get(name)) for row in rows)]
-        show([{name: _cell(row[name]) for name in names} for row in rows], format, {})
+        _show_doublings(results, varied, format)
         print()
-    late = [
-        {axis: ending[axis] for axis in varied}
-        | {name: _with_interval(ending, name) for name in ("tail_mean", "bulirsch_stoer")}
-        | {"status": "converged" if ending["converged"] else "not converged"}
-        | {f"alpha to {target.strip()}": _arrival(ending)}
-        | ({"belief": _belief(curve[-1])} if ending["student"] == "adaptive" else {})
-        for curve, ending in zip(curves, endings, strict=True)
-    ]
+    late = []
+    for (ending,) in _curves(results.isel(examples=[-1])):
+        row = {axis: ending[axis] for axis in varied}
+        row |= {name: _with_interval(ending, name) for name in ("tail_mean", "bulirsch_stoer")}
+        row["status"] = "converged" if ending["converged"] else "not converged"
+        row[f"alpha to {target.strip()}"] = _arrival(ending)
+        if ending["student"] == "adaptive" and "dilution" in results:
+            row["belief"] = _belief(results.sel({axis: ending[axis] for axis in AXES}))
+        late.append(row)
     show(late, format, {})
+
+
+def _show_doublings(results: Dataset, varied: list[str], format: Format) -> None:
+    last = int(results.examples[-1])
+    doublings = [math.ceil(last / 2**age) for age in range(last.bit_length())]
+    statistics = results.drop_vars([name for name in results if "run" in results[name].dims])
+    shown = statistics.isel(examples=np.isin(results.examples, doublings))
+    names = [*BRIEF, "participation_median", "recovered"]
+    if ((shown.error_mean == 0) & np.isfinite(shown.log10_error_median)).any():
+        names.append("log10_error_median")  # the error lies below the range of float64
+    filled = {str(name).removesuffix("_mean") for name in shown if shown[name].notnull().any()}
+    names = [*varied, *(name for name in names if name in filled or name in shown.coords)]
+    rows = (_brief(row, names) for curve in _curves(shown) for row in curve)
+    stream(names, rows, format, {})
+
+
+def _brief(row: Row, names: list[str]) -> Row:
+    cells = {name: _cell(row[name]) for name in names}
+    if row["disagreement"] == 0:  # none was seen, which does not mean that there is none
+        cells["disagreement"] = f"0 (<{_cell(row['disagreement_high'], 2)})"
+    return cells
 
 
 def _cell(value: Any, digits: int = 4) -> str | None:
@@ -178,22 +197,20 @@ def _arrival(ending: Row) -> str:
     return f"{_cell(median)}{missed}"
 
 
-def _belief(row: Row) -> str:
-    """What the adaptive student itself reports, and in how many of the runs."""
-    runs = row["runs"]
-    confirmed, rejected = (round(row[name] * runs) for name in ("confirmed", "rejected"))
-    counts = {
-        f"dilution {row['dilution_median']:.0f}": confirmed,
-        "no diluted teacher fits": rejected,
-        "learning": runs - confirmed - rejected,
-    }
-    return ", ".join(f"{words} ({count}/{runs})" for words, count in counts.items() if count)
+def _belief(runs: Dataset) -> str:
+    """What the adaptive student itself reports at the end, and in how many of the runs."""
+    dilutions, rejected = runs.dilution.values[:, -1], runs.rejected.values[:, -1]
+    confirmed = np.sort(dilutions[np.isfinite(dilutions)])
+    counts = dict(Counter(f"dilution {dilution:.0f}" for dilution in confirmed).most_common())
+    counts["no diluted teacher fits"] = int(rejected.sum())
+    counts["learning"] = len(dilutions) - sum(counts.values())
+    return ", ".join(f"{words} ({n}/{len(dilutions)})" for words, n in counts.items() if n)
 
 
-def _curves_plot(curves: list[list[Row]]) -> Plot:
+def _curves_plot(results: Dataset) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        for curve in curves:
+        for curve in _curves(results):
             alpha, error, se, ode = (
                 np.array([row.get(name, np.nan) for row in curve])
                 for name in ("alpha", "error", "error_se", "ode_error")
@@ -205,11 +222,11 @@ def _curves_plot(curves: list[list[Row]]) -> Plot:
             axes.plot(alpha, ode, "--", color=colour, linewidth=0.9)
         axes.set(xscale="log", xlabel=r"$\alpha$", ylabel=r"error, $\arccos(R)/\pi$")
         axes.set_title("Mean of the runs with its standard error; dashed, the ODE")
-        if positive := [row["error"] for curve in curves for row in curve if row["error"] > 0]:
-            # One curve that falls to 1e-60 would flatten all the others.
-            floor = max(min(positive), 1e-6 if len(curves) > 1 else 1e-300)
+        errors, count = results.error_mean.values, results.tail_mean.size
+        if errors.any():
+            floor = max(errors[errors > 0].min(), LOWEST_SHARED if count > 1 else LOWEST_ALONE)
             axes.set(yscale="log", ylim=(0.7 * floor, 1))
-        if len(curves) <= MAX_LEGEND:
+        if count <= MAX_LEGEND:
             axes.legend()
 
     return Plot("error", "", [], draw)

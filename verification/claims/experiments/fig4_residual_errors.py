@@ -50,7 +50,7 @@ def _misleads(settings: Settings) -> Outcome:
     return Outcome(
         abs(limit - root(1, 49)) > 0.01,
         f"On the noiseless curve of m = 49 it gives {limit:.3f}, and the limit is {root(1, 49):g}. "
-        f"On the settled runs its bootstrap interval is a median {float(wider.median()):.0f} "
+        f"On the settled runs its 95% interval is a median {float(wider.median()):.0f} "
         "times as wide as that of the tail mean.",
     )
 
