@@ -33,11 +33,16 @@ class Network:
         return self.size if self.background == Background.BINARY else self.teacher.dilution or 1
 
 
-def read_network(teacher: TeacherLike, size: Real, background: str = Background.BINARY) -> Network:
-    """A teacher, and a number of inputs that has room for it."""
+def read_background(background: str) -> Background:
     if (word := str(unwrapped(background)).strip().lower()) not in Background:
         raise InputError(f"background must be binary or gaussian; got {shown(background)}")
-    gaussian = word == Background.GAUSSIAN
+    return Background(word)
+
+
+def read_network(teacher: TeacherLike, size: Real, background: str = Background.BINARY) -> Network:
+    """A teacher, and a number of inputs that has room for it."""
+    background = read_background(background)
+    gaussian = background == Background.GAUSSIAN
     size = whole("size", size, 1, MAX_GAUSSIAN_SIZE if gaussian else MAX_INPUTS)
     teacher = read_teacher(teacher, MAX_INPUTS)
     if (used := teacher.dilution or 1) > size:
@@ -46,4 +51,4 @@ def read_network(teacher: TeacherLike, size: Real, background: str = Background.
         )
     if gaussian and size < (least := used + _LEAST_BACKGROUND):
         raise InputError(f"size must be at least {least} for a Gaussian background; got {size}")
-    return Network(teacher, size, Background(word))
+    return Network(teacher, size, background)

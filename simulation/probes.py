@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from numeric.floats import Floats, broadcast, floats_within
+from numeric.floats import Floats, broadcast, floats_within, numpy_defaults
 from numeric.students import Hebb, Optimal, Student, StudentLike, read_student
 from simulation.kernel.amplitudes import amplitude_address, amplitude_constants, call_amplitude
 from simulation.kernel.learning_step import (
@@ -41,6 +41,7 @@ _CHUNK_WEIGHTS = 10**8
 """Work between returns to Python, where Ctrl-C is heard."""
 
 
+@numpy_defaults
 @safely_interruptible()
 def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     """Υ(φ|R, m) of (7) as the simulator computes it, broadcast over R and φ. `m` may be 'inf'.
@@ -62,6 +63,7 @@ def upsilon(m: Real, overlap: ArrayLike, phi: ArrayLike) -> Floats:
     return values
 
 
+@numpy_defaults
 @safely_interruptible()
 def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Real) -> int:
     """How many of `samples` random pairs of inputs, `flips` bits apart, the teacher labels unlike.
@@ -86,6 +88,7 @@ def sample_sensitivity(m: Real, size: Real, flips: Real, samples: Real, seed: Re
     return differing
 
 
+@numpy_defaults
 @safely_interruptible()
 def sample_stabilities(
     teacher: TeacherLike, size: Real, overlap: Real, samples: Real, seed: Real
@@ -101,6 +104,7 @@ def sample_stabilities(
     return _single_steps(teacher, Hebb(), size, overlap, samples, seed)[0]
 
 
+@numpy_defaults
 @safely_interruptible()
 def sample_drift(
     teacher: TeacherLike, student: StudentLike, size: Real, overlap: Real, samples: Real, seed: Real

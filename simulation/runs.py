@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from numeric.courses import read_start
-from numeric.floats import Floats
+from numeric.floats import Floats, numpy_defaults
 from numeric.students import Hebb, Optimal, Student, StudentLike, read_student
 from simulation.kernel import training
 from simulation.kernel.learning_step import BACKGROUND, LAST_LENGTH, LAST_OVERLAP, LAST_PHI, PENDING
@@ -64,6 +64,7 @@ class Runs:
     teacher's support, or for the sphere along B."""
 
 
+@numpy_defaults
 @safely_interruptible()
 def learn(
     teacher: TeacherLike,

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import ArrayLike
 
-from numeric.floats import Floats
+from numeric.floats import Floats, numpy_defaults
 from simulation.adaptive.repeats import Signs
 from simulation.adaptive.student import AdaptiveStudent
 from simulation.kernel.memory import read_seed
@@ -39,6 +39,7 @@ class AdaptiveRuns(Runs):
 _MEASURED = [field.name for field in fields(AdaptiveRuns) if field.name != "weights"]
 
 
+@numpy_defaults
 @safely_interruptible()
 def learn_adaptive(
     teacher: TeacherLike,

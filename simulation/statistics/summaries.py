@@ -50,6 +50,8 @@ def labelled(results: Results, *, ode: bool) -> xr.Dataset:
         | {name: variable(values, "examples") for name, values in statistics.items()},
         coords={
             "teacher": _coordinate("teacher", [teacher.label for teacher in grid.teachers]),
+            "flip": ("teacher", [float(teacher.flip) for teacher in grid.teachers]),
+            "noise": ("teacher", [float(teacher.noise) for teacher in grid.teachers]),
             "student": _coordinate("student", [student.label for student in grid.students]),
             "size": _coordinate("size", list(grid.sizes)),
             "run": np.arange(grid.runs),
@@ -59,7 +61,9 @@ def labelled(results: Results, *, ode: bool) -> xr.Dataset:
         attrs={
             "seed": conditions.seed if conditions.seed < SHORT_SEEDS else str(conditions.seed),
             "test_inputs": conditions.test_inputs,
-        },
+            "background": conditions.background.value,
+        }
+        | ({} if conditions.start is None else {"start": float(conditions.start)}),
     )
 
 
@@ -96,7 +100,7 @@ def target_level(target: Real) -> float:
     return math.log10(error.numerator) - math.log10(error.denominator)
 
 
-def _coordinate(name: str, labels: list[Any]) -> xr.Variable[Any]:
+def _coordinate(name: str, labels: list[Any]) -> xr.Variable[Any, Any]:
     """Numbers stay numbers beside words, so that `sel(student=3)` works in any sweep.
 
     A netCDF file can hold neither such a mixture nor, in its classic form, integers beyond 32 bits.
@@ -172,7 +176,9 @@ def _theory(experiment: Experiment, alpha: Floats) -> tuple[Floats, Floats]:
     """The ODE's error and disagreement; NaN where there is no ODE, so the runs are not lost."""
     if not isinstance(experiment.student, Adaptive | StoredRule):
         try:
-            curve = numeric.curve(experiment.teacher, experiment.student, alpha)
+            curve = numeric.curve(
+                experiment.teacher, experiment.student, alpha, start=experiment.conditions.start
+            )
             return curve.error, curve.disagreement
         except (InputError, AccuracyError) as reason:
             warnings.warn(f"no ODE for student {experiment.student}: {reason}", stacklevel=1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
 from typing import Any
@@ -11,11 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import simulation
+from numeric.courses import read_start
 from numeric.floats import Floats
 from numeric.students import Adaptive, Student, StudentLike, read_student
-from simulation.kernel.memory import MAX_STUDENT, read_network
+from simulation.kernel.memory import MAX_STUDENT
+from simulation.networks import Background, Network, read_background, read_network
 from simulation.runs import MAX_EXAMPLES, MAX_TEST_INPUTS
-from symbolic.inputs.arguments import Real, shown, whole
+from symbolic.inputs.arguments import Real, shown, spelled, whole
 from symbolic.inputs.errors import InputError
 from symbolic.inputs.seeds import seed_or_drawn
 from symbolic.teachers import Teacher, TeacherLike
@@ -70,6 +73,19 @@ class Conditions:
     examples: int
     test_inputs: int
     seed: int
+    start: Fraction | None = None
+    background: Background = Background.BINARY
+
+    @property
+    def described(self) -> dict[str, Any]:
+        """In JSON's types, as a stored sweep records them and `read_conditions` reads them."""
+        return {
+            "examples": self.examples,
+            "test_inputs": self.test_inputs,
+            "seed": self.seed,
+            "start": None if self.start is None else spelled(self.start),
+            "background": self.background.value,
+        }
 
     @cached_property
     def checkpoints(self) -> NDArray[np.int64]:
@@ -92,6 +108,10 @@ class Experiment:
         """Its teacher, student and size, as a stored sweep records them."""
         return self.teacher.label, self.student.description, self.size
 
+    @property
+    def network(self) -> Network:
+        return Network(self.teacher, self.size, self.conditions.background)
+
     def measure(
         self, runs: range, threads: int | None, progress: Progress | None = None
     ) -> Measurements:
@@ -107,6 +127,7 @@ class Experiment:
         if self.student == Adaptive():
             result = simulation.learn_adaptive(self.teacher, *shared, **options)
         else:
+            options |= {"start": conditions.start, "background": conditions.background}
             result = simulation.learn(self.teacher, self.student, *shared, **options)
         names = quantities(self.student)
         return {name: np.asarray(getattr(result, name), np.float64) for name in names}
@@ -163,12 +184,16 @@ class Grid:
         )
 
 
-def read_conditions(examples: Real, test_inputs: Real | None, seed: Real | None) -> Conditions:
+def read_conditions(
+    examples: Real, test_inputs: Real | None, seed: Real | None, start: Real | None, background: str
+) -> Conditions:
     count = whole("examples", examples, 1, MAX_EXAMPLES)
     if test_inputs is None:
         test_inputs = min(max(count // EXAMPLES_PER_TEST, FEWEST_TESTS), MOST_TESTS)
     tests = whole("test_inputs", test_inputs, 0, MAX_TEST_INPUTS)
-    return Conditions(count, tests, seed_or_drawn(seed))
+    return Conditions(
+        count, tests, seed_or_drawn(seed), read_start(start), read_background(background)
+    )
 
 
 def read_grid(
@@ -181,14 +206,23 @@ def read_grid(
     """The grid that a user means, with repeated members dropped."""
     axes = _members("teacher", teachers), _members("student", students), _members("size", sizes)
     _limit_combinations(math.prod(map(len, axes)))
-    networks = [read_network(teacher, size) for teacher, size in product(axes[0], axes[2])]
-    return Grid(
-        _distinct(teacher for teacher, _ in networks),
+    networks = [read_network(*pair, conditions.background) for pair in product(axes[0], axes[2])]
+    grid = Grid(
+        _distinct(network.teacher for network in networks),
         _distinct(read_student(student, MAX_STUDENT, Adaptive()) for student in axes[1]),
-        _distinct(size for _, size in networks),
+        _distinct(network.size for network in networks),
         whole("runs", runs, 1, MAX_VALUES),
         conditions,
     )
+    started = conditions.start is not None
+    if started and 1 in grid.sizes:
+        raise InputError("size must be at least 2 for a run that has a start; got 1")
+    if Adaptive() in grid.students and (started or conditions.background != Background.BINARY):
+        raise InputError(
+            f"{'start' if started else 'background'} does not apply to the adaptive student, "
+            "which begins with no knowledge and takes ±1 inputs; simulate it apart"
+        )
+    return grid
 
 
 def _members(name: str, values: Iterable[Any]) -> list[Any]:

@@ -9,7 +9,6 @@ import io
 import json
 import re
 import zipfile
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from numeric.students import Adaptive, Student, read_student
-from simulation.kernel.memory import MAX_SIZE, MAX_STUDENT
+from simulation.kernel.memory import MAX_STUDENT
+from simulation.networks import MAX_GAUSSIAN_SIZE
 from simulation.sweeps.combinations import (
     AXES,
     MAX_VALUES,
@@ -32,6 +32,7 @@ from simulation.sweeps.combinations import (
 from simulation.sweeps.results import Part
 from symbolic.inputs.arguments import whole
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.limits import MAX_INPUTS
 from symbolic.outputs.provenance import provenance
 from symbolic.teachers import read_teacher
 
@@ -70,9 +71,9 @@ def read_manifest(file: Path) -> Grid:
         parameters = _parameters(json.loads(content))
         teachers, students, sizes = (parameters[axis] for axis in AXES)
         grid = Grid(
-            tuple(read_teacher(teacher, MAX_SIZE) for teacher in teachers),
+            tuple(read_teacher(teacher, MAX_INPUTS) for teacher in teachers),
             tuple(map(_student, students)),
-            tuple(whole("size", size, 1, MAX_SIZE) for size in sizes),
+            tuple(whole("size", size, 1, MAX_GAUSSIAN_SIZE) for size in sizes),
             whole("runs", parameters["runs"], 1, MAX_VALUES),
             _conditions(parameters),
         )
@@ -136,7 +137,7 @@ def bad_part(what: str, file: Path) -> InputError:
 
 
 def _about(parameters: dict[str, Any], conditions: Conditions) -> dict[str, Any]:
-    shared = asdict(conditions)
+    shared = conditions.described
     return {"format": FORMAT, "parameters": parameters | shared, "provenance": _versions()}
 
 
@@ -151,7 +152,8 @@ def _parameters(about: dict[str, Any]) -> dict[str, Any]:
     parameters: dict[str, Any] = about["parameters"]
     if about["format"] == 1:  # its lists are in alphabetical order: 1, 11, 3
         lists = {axis: parameters[axis] for axis in AXES if isinstance(parameters[axis], list)}
-        return parameters | {axis: sorted(lists[axis], key=_numbers_first) for axis in lists}
+        ordered = {axis: sorted(lists[axis], key=_numbers_first) for axis in lists}
+        return parameters | ordered | {"start": None, "background": "binary"}
     if about["format"] != FORMAT:
         raise ValueError(about["format"])
     return parameters
@@ -164,7 +166,7 @@ def _numbers_first(label: int | str) -> tuple[bool, int | str]:
 def _conditions(parameters: dict[str, Any]) -> Conditions:
     # As text, so that a null is refused and not replaced by a default.
     examples, tests, seed = (str(parameters[name]) for name in ("examples", "test_inputs", "seed"))
-    return read_conditions(examples, tests, seed)
+    return read_conditions(examples, tests, seed, parameters["start"], parameters["background"])
 
 
 def _student(description: int | str) -> Student:

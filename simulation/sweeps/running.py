@@ -13,6 +13,7 @@ lazy import distributed
 
 from numeric.floats import numpy_defaults
 from numeric.students import StudentLike
+from simulation.networks import Background
 from simulation.simd.interrupts import safely_interruptible
 from simulation.statistics.summaries import labelled
 from simulation.sweeps import scheduling, storage
@@ -31,6 +32,8 @@ def simulate(
     examples: Real,
     runs: Real,
     *,
+    start: Real | None = None,
+    background: str = Background.BINARY,
     seed: Real | None = None,
     threads: Real | None = None,
     test_inputs: Real | None = None,
@@ -39,11 +42,12 @@ def simulate(
 ) -> xr.Dataset:
     """Independent runs of the update (2) on random ±1 inputs, with their statistics.
 
-    `student` is an odd m for rule (6), 'inf', "hebb", "perceptron", "adatron", "adaptive" or a
-    `Rule`; `teacher` is an odd m_B, or 'inf' for one drawn from the sphere. Without a `seed` one is
-    drawn, and it is always recorded in `attrs`. `disagreement` is measured on `test_inputs` fresh
-    inputs at each checkpoint (by default 10 to 100, more in longer runs). With `ode`, the N → ∞
-    curve of (3) stands beside the runs.
+    `teacher` is a `Teacher`, its dilution m_B, or 'inf' for one drawn from the sphere. `student` is
+    an odd m for rule (6), 'inf', "matched", "hebb", "perceptron", "adatron", "adaptive" or a
+    `Rule`. `start` and `background` are those of `learn`. Without a `seed` one is drawn. It is
+    recorded in `attrs`, from 2³¹ on as text, so that netCDF can hold it. `disagreement` is measured
+    on `test_inputs` fresh inputs at each checkpoint (by default 10 to 100, more in longer runs).
+    With `ode`, the N → ∞ curve of (3) stands beside the runs.
 
     The dataset holds, by dimension:
 
@@ -58,11 +62,14 @@ def simulate(
       interval (`_low`, `_high`); the relative `change` over the last doubling, with `change_se`;
       and `converged`. Where that is False, neither estimate is the residual error.
 
+    A standard error or an interval is NaN where the runs give no honest one.
+
     >>> results = simulate(teacher=1, student=3, size=51, examples=4000, runs=50, seed=0)
     >>> round(float(results.tail_mean), 2), bool(results.converged)
     (0.12, True)
     """
     options: dict[str, Any] = {"threads": threads, "test_inputs": test_inputs, "ode": ode}
+    options |= {"start": start, "background": background}
     return sweep(
         [teacher], [student], [size], examples, runs, seed=seed, progress=progress, **options
     ).squeeze(AXES)
@@ -76,6 +83,8 @@ def sweep(
     examples: Real,
     runs: Real,
     *,
+    start: Real | None = None,
+    background: str = Background.BINARY,
     seed: Real | None = None,
     threads: Real | None = None,
     test_inputs: Real | None = None,
@@ -111,7 +120,8 @@ def sweep(
         seed = stored.conditions.seed if seed is None else seed
         test_inputs = stored.conditions.test_inputs if test_inputs is None else test_inputs
     teachers, students, sizes = lists
-    grid = read_grid(teachers, students, sizes, runs, read_conditions(examples, test_inputs, seed))
+    conditions = read_conditions(examples, test_inputs, seed, start, background)
+    grid = read_grid(teachers, students, sizes, runs, conditions)
     here = executor is None and scheduler is None
     threads = read_threads(1 if threads is None and not here else threads)
     progress = progress or (lambda _: None)
@@ -119,7 +129,7 @@ def sweep(
     with safely_interruptible(), ExitStack() as stack:
         results = stack.enter_context(storage.resumed(folder, grid)) if folder else Results(grid)
         if done := int(results.finished.sum()):
-            progress(done * grid.conditions.examples)
+            progress(done * conditions.examples)
         missing = scheduling.missing_parts(results, threads)
         if scheduler is not None and missing:
             executor = stack.enter_context(scheduling.connect(scheduler))

@@ -7,6 +7,7 @@ from typing import Any
 
 lazy import distributed
 
+from numeric.students import Adaptive
 from simulation.simd.lanes import LANES
 from simulation.sweeps.combinations import Experiment, Progress, quantities
 from simulation.sweeps.results import Finished, Part, Results
@@ -15,6 +16,12 @@ from symbolic.inputs.errors import InputError
 
 PART_WORK = 4 * 10**9
 """Weight updates per thread in a part: about a second, which is what an interruption can cost."""
+
+STEP_WORK = 50
+"""What an example costs besides its weights, in weight updates."""
+
+ADAPTIVE_WORK, CHECKPOINT_WORK = 30, 10**6
+"""The adaptive student's cost for each weight, and for each checkpoint, where it is in Python."""
 
 PART_WEIGHTS = 10**7
 """The most final weights per thread in a part (80 MB), unless a single run has more."""
@@ -38,9 +45,16 @@ def missing_parts(results: Results, threads: int) -> list[Part]:
 
 def _part_length(experiment: Experiment, threads: int) -> int:
     conditions = experiment.conditions
-    # A thread advances LANES runs at once, so fewer would waste it.
-    by_time = LANES * max(1, PART_WORK // (LANES * experiment.size * conditions.examples))
-    by_weights = PART_WEIGHTS // experiment.size
+    held = experiment.network.held
+    shown_inputs = conditions.examples + conditions.test_inputs * len(conditions.checkpoints)
+    work = (held + STEP_WORK) * shown_inputs
+    if experiment.student == Adaptive():
+        by_time = PART_WORK // (
+            ADAPTIVE_WORK * work + CHECKPOINT_WORK * len(conditions.checkpoints)
+        )
+    else:  # a thread advances LANES runs at once, so fewer would waste it
+        by_time = LANES * max(1, PART_WORK // (LANES * work))
+    by_weights = PART_WEIGHTS // held
     values = len(quantities(experiment.student)) * len(conditions.checkpoints)
     return threads * max(1, min(by_time, by_weights, PART_VALUES // (threads * values)))
 

@@ -9,7 +9,6 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 lazy import filelock
@@ -90,7 +89,7 @@ def _locked(out: Path) -> Iterator[None]:
 
 
 def _extended(out: Path, stored: Grid, asked: Grid) -> Grid:
-    theirs, ours = asdict(stored.conditions), asdict(asked.conditions)
+    theirs, ours = stored.conditions.described, asked.conditions.described
     if differences := [
         f"{name} {shown(theirs[name])}, not {shown(value)}"
         for name, value in ours.items()

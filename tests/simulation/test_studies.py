@@ -106,7 +106,7 @@ def test_the_adaptive_student_adds_recovered():
 
 
 def test_a_failing_ode_does_not_lose_the_runs(monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise AccuracyError("too stiff")
 
     monkeypatch.setattr(numeric, "curve", fail)

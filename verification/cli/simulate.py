@@ -4,24 +4,35 @@ import math
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Mapping
+from itertools import product, takewhile
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
-from typer import Option
+from typer import Context, Option
 lazy import numpy as np
 lazy from matplotlib.figure import Figure
 lazy from xarray import Dataset
 
 import simulation
-from symbolic.inputs.arguments import exact
+from symbolic.inputs.arguments import exact, spelled
 from symbolic.inputs.seeds import for_spreadsheet
+from symbolic.teachers import Teacher
 from verification.cli.lists import combinations, members
-from verification.cli.options import Format, FormatOption, PlotOption, Seed, Teacher
+from verification.cli.options import (
+    Flip,
+    Format,
+    FormatOption,
+    Noise,
+    PlotOption,
+    Seed,
+    TeacherUnlessWeights,
+    Weights,
+)
 from verification.cli.output import show, stream
 from verification.cli.plotting import MAX_LEGEND
 from verification.cli.progress import progress
+from verification.cli.teachers import TEACHER_OPTIONS, teacher_lists, teachers
 from verification.exhibits import Plot
 from verification.figures.plot_files import check_plot_file, save_plot
 lazy from simulation.statistics.summaries import target_level
@@ -35,19 +46,43 @@ LOWEST_SHARED, LOWEST_ALONE = 1e-6, 1e-300
 """Where the plot's axis ends. Beside other curves, one that falls further would flatten them."""
 
 
+class Inputs(NamedTuple):
+    """The cells in which a row repeats what it was made from, besides its student and size."""
+
+    teachers: dict[int | str, Row]
+    """By the teacher's label."""
+    shared: Row
+
+
 def simulate(
-    teacher: Teacher,
+    context: Context,
+    *,
+    teacher: TeacherUnlessWeights = None,
+    weights: Weights = None,
+    flip: Flip = None,
+    noise: Noise = None,
     student: Annotated[
         str,
         Option(
             metavar="LIST",
-            help="m, the dilution that rule (6) is made for (odd); or inf, hebb, perceptron, "
-            "adatron, adaptive.",
+            help="m, the dilution that rule (6) is made for (odd); or inf, matched, hebb, "
+            "perceptron, adatron, adaptive.",
         ),
     ],
     size: Annotated[str, Option(metavar="LIST", help="N, the number of weights.")],
     examples: Annotated[str, Option(metavar="COUNT", help="Examples in each run.")],
     runs: Annotated[str, Option(metavar="COUNT", help="Independent runs.")] = "50",
+    start: Annotated[
+        str | None, Option(metavar="R", help="Begin at this overlap with Q = 1, not at J = 0.")
+    ] = None,
+    background: Annotated[
+        str | None,
+        Option(
+            metavar="LAW",
+            help="Of the inputs that the teacher ignores: binary (the default), or gaussian, "
+            "which allows a size of up to 1e9.",
+        ),
+    ] = None,
     seed: Seed = None,
     threads: Annotated[str | None, Option(metavar="T", help="By default, all cores.")] = None,
     test_inputs: Annotated[
@@ -80,13 +115,14 @@ def simulate(
       twoteachers simulate --teacher 1 --student 1..9,hebb --size 51 --examples 16000 --summary
     """
     check_plot_file(plot)
-    lists = {
-        "teacher": members("teacher", teacher, odd=True),
+    lists: Row = {
+        "teacher": teachers(context.params),
         "student": members("student", student, odd=True),
         "size": members("size", size),
     }
     options = {"examples": examples, "runs": runs, "seed": seed, "threads": threads}
-    options |= {"test_inputs": test_inputs, "scheduler": scheduler}
+    options |= {"test_inputs": test_inputs, "scheduler": scheduler, "start": start}
+    options["background"] = "binary" if background is None else background
     arguments: Row = lists | options | {"ode": ode, "out": out}
     target_level(target)  # refused now, and not after the runs
     work = len(combinations(lists)) * exact("examples", examples) * exact("runs", runs)
@@ -96,24 +132,40 @@ def simulate(
     arrivals = simulation.time_to_reach(results, target)
     results = results.assign(time_median=arrivals.time_median, never=arrivals.never)
 
+    used = int(results.seed)
+    shared: Row = {} if start is None else {"start": spelled(exact("start", start))}
+    shared |= {} if background is None else {"background": results.background}
+    shared["runs"] = results.sizes["run"]
+    shared["seed"] = for_spreadsheet(used) if format == Format.CSV else used
+    named = {each.label: _teacher_cells(each, context.params) for each in lists["teacher"]}
+    inputs = Inputs(named, shared)
     if format in (Format.JSON, Format.CSV):
-        used = int(results.seed)
-        results.attrs["seed"] = for_spreadsheet(used) if format == Format.CSV else used
-        headings = list(next(_curves(results))[-1])
-        rows = (*(curve[-1:] if summary else curve) for curve in _curves(results))
-        made_by = arguments | results.attrs | {"target": target}
-        stream(headings, rows, format, made_by, used)
+        headings = list(next(_curves(results, inputs))[-1])
+        rows = (*(curve[-1:] if summary else curve) for curve in _curves(results, inputs))
+        made_by = arguments | teacher_lists(context.params) | results.attrs
+        stream(headings, rows, format, made_by | {"seed": used, "target": target}, used)
     else:
-        _show_briefly(results, target, format, summary)
+        _show_briefly(results, inputs, target, format, summary)
     if plot:
         save_plot(_curves_plot(results), plot)
+
+
+def _teacher_cells(teacher: Teacher, options: Mapping[str, Any]) -> Row:
+    """A column for each option that was given to name the teachers."""
+    cells = {
+        "teacher": teacher.dilution or "inf",
+        "weights": " ".join((options["weights"] or "").replace(",", " ").split()),
+        "flip": spelled(teacher.flip),
+        "noise": spelled(teacher.noise),
+    }
+    return {name: cells[name] for name in TEACHER_OPTIONS if options[name] is not None}
 
 
 def _show_note(message: Warning | str, *_: object, **__: object) -> None:
     print(f"twoteachers: {message}", file=sys.stderr)
 
 
-def _curves(results: Dataset) -> Iterator[list[Row]]:
+def _curves(results: Dataset, inputs: Inputs) -> Iterator[list[Row]]:
     """For each combination a row per checkpoint. The last row adds the late-time estimates."""
     statistics = results.drop_dims("run")
     by_checkpoint, late = {}, {}
@@ -123,40 +175,42 @@ def _curves(results: Dataset) -> Iterator[list[Row]]:
         else:
             late[str(name)] = values.transpose(*AXES).values
     examples, alpha = results.examples.values.tolist(), results.alpha.values
-    shared = {"runs": results.sizes["run"], "seed": results.seed}
     for members_at in product(*(enumerate(results[axis].values.tolist()) for axis in AXES)):
-        at, labels = zip(*members_at, strict=True)
-        inputs = dict(zip(AXES, labels, strict=True)) | shared
+        at, (teacher, student, size) = zip(*members_at, strict=True)
+        given = inputs.teachers[teacher] | {"student": student, "size": size} | inputs.shared
         own = {"examples": examples, "alpha": alpha[at[-1]].tolist()}
         own |= {name: values[at].tolist() for name, values in by_checkpoint.items()}
         lines = zip(*own.values(), strict=True)
-        curve = [inputs | dict(zip(own, line, strict=True)) for line in lines]
+        curve = [given | dict(zip(own, line, strict=True)) for line in lines]
         curve[-1] |= {name: values[at].item() for name, values in late.items()}
         yield curve
 
 
-def _show_briefly(results: Dataset, target: str, format: Format, summary: bool) -> None:
+def _show_briefly(
+    results: Dataset, inputs: Inputs, target: str, format: Format, summary: bool
+) -> None:
     """Few rows, few columns and few digits, for a terminal or a page."""
-    varied = [axis for axis in AXES if results.sizes[axis] > 1]
-    first = next(_curves(results))[0]
-    fixed = [f"{name} {first[name]}" for name in (*AXES, "runs", "seed") if name not in varied]
+    endings = [ending for (ending,) in _curves(results.isel(examples=[-1]), inputs)]
+    given = list(takewhile(lambda name: name != "examples", endings[0]))
+    varied = [name for name in given if len({ending[name] for ending in endings}) > 1]
+    fixed = [f"{name} {endings[0][name]}" for name in given if name not in varied]
     print("% " * (format == Format.LATEX) + ", ".join(fixed), end="\n\n")
     if not summary:
-        _show_doublings(results, varied, format)
+        _show_doublings(results, inputs, varied, format)
         print()
     late = []
-    for (ending,) in _curves(results.isel(examples=[-1])):
-        row = {axis: ending[axis] for axis in varied}
+    for at, ending in zip(np.ndindex(results.tail_mean.shape), endings, strict=True):
+        row = {name: ending[name] for name in varied}
         row |= {name: _with_interval(ending, name) for name in ("tail_mean", "bulirsch_stoer")}
         row["status"] = "converged" if ending["converged"] else "not converged"
         row[f"alpha to {target.strip()}"] = _arrival(ending)
-        if ending["student"] == "adaptive" and "dilution" in results:
-            row["belief"] = _belief(results.sel({axis: ending[axis] for axis in AXES}))
+        if ending["student"] == "adaptive":
+            row["belief"] = _belief(results.isel(dict(zip(AXES, at, strict=True))))
         late.append(row)
     show(late, format, {})
 
 
-def _show_doublings(results: Dataset, varied: list[str], format: Format) -> None:
+def _show_doublings(results: Dataset, inputs: Inputs, varied: list[str], format: Format) -> None:
     last = int(results.examples[-1])
     doublings = [math.ceil(last / 2**age) for age in range(last.bit_length())]
     statistics = results.drop_vars([name for name in results if "run" in results[name].dims])
@@ -166,7 +220,7 @@ def _show_doublings(results: Dataset, varied: list[str], format: Format) -> None
         names.append("log10_error_median")  # the error lies below the range of float64
     filled = {str(name).removesuffix("_mean") for name in shown if shown[name].notnull().any()}
     names = [*varied, *(name for name in names if name in filled or name in shown.coords)]
-    rows = (_brief(row, names) for curve in _curves(shown) for row in curve)
+    rows = (_brief(row, names) for curve in _curves(shown, inputs) for row in curve)
     stream(names, rows, format, {})
 
 
@@ -185,6 +239,8 @@ def _cell(value: Any, digits: int = 4) -> str | None:
 
 def _with_interval(ending: Row, name: str) -> str | None:
     digits = 4 if ending[name] > 1e-3 else 2
+    if (width := ending[f"{name}_high"] - ending[f"{name}_low"]) > 0 and ending[name]:
+        digits = max(digits, math.ceil(math.log10(ending[name] / width)) + 1)  # or the ends merge
     value, low, high = (_cell(ending[name + end], digits) for end in ("", "_low", "_high"))
     return f"{value} [{low}, {high}]" if value and low else value
 
@@ -210,12 +266,11 @@ def _belief(runs: Dataset) -> str:
 def _curves_plot(results: Dataset) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        for curve in _curves(results):
-            alpha, error, se, ode = (
-                np.array([row.get(name, np.nan) for row in curve])
-                for name in ("alpha", "error", "error_se", "ode_error")
-            )
-            label = "$m_B$ = {teacher}, student {student}, $N$ = {size}".format(**curve[0])
+        for at in np.ndindex(results.tail_mean.shape):
+            curve = results.isel(dict(zip(AXES, at, strict=True)))
+            alpha, error, se = curve.alpha.values, curve.error_mean.values, curve.error_se.values
+            ode = curve.ode_error.values if "ode_error" in curve else np.full_like(alpha, np.nan)
+            label = "teacher {}, student {}, $N$ = {}".format(*(curve[x].item() for x in AXES))
             (line,) = axes.plot(alpha, error, label=label)
             colour = line.get_color()
             axes.fill_between(alpha, error - se, error + se, color=colour, alpha=0.25, linewidth=0)
