@@ -62,7 +62,7 @@ _kept, _flipped = (
         [j, ell, x, y, rho],
         (_F(j, ell, *first, rho) + _F(j, ell, *second, rho)) / 2,
     )
-    for accent, first, second in [("bar", *_CORNERS[:2]), ("tilde", *_CORNERS[2:])]
+    for accent, (first, second) in [("bar", _CORNERS[:2]), ("tilde", _CORNERS[2:])]
 )
 
 
