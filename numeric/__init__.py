@@ -5,6 +5,7 @@ Each name loads on first use, so that a lookup starts fast.
 
 lazy from numeric import arrays, certified, limits
 lazy from numeric.certified import Enclosure
+lazy from numeric.lookups.collapse import CollapsedState, collapsed_state, plateau_exits
 lazy from numeric.lookups.curves import Curve, curve
 lazy from numeric.lookups.estimates import Estimates, estimated_error, estimated_integral, estimates
 lazy from numeric.lookups.fixed_points import FixedPoint, fixed_point
@@ -19,6 +20,7 @@ __all__ = [
     "PERCEPTRON",
     "PHI",
     "SPHERE",
+    "CollapsedState",
     "Curve",
     "Enclosure",
     "Estimates",
@@ -31,6 +33,7 @@ __all__ = [
     "amplitude",
     "arrays",
     "certified",
+    "collapsed_state",
     "curve",
     "density",
     "disagreement",
@@ -42,6 +45,7 @@ __all__ = [
     "fixed_point",
     "integral",
     "limits",
+    "plateau_exits",
     "sensitivity_limit",
     "upsilon",
 ]

@@ -18,6 +18,8 @@ class Course(NamedTuple):
     """About how far `log_variance` may be off."""
     sign: Floats | float = 1.0
     """Of R."""
+    disagreement: Floats | None = None
+    """Given where R alone does not fix it."""
 
 
 def read_start(start: Real | None) -> Fraction | None:

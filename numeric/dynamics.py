@@ -6,7 +6,7 @@ from typing import Protocol
 import mpmath
 
 from numeric.precision import Exact
-from numeric.students import Hebb, Optimal, Student
+from numeric.students import Adaptive, Hebb, Optimal, Student
 from symbolic.inputs.errors import InputError
 from symbolic.teachers import Teacher
 lazy from numeric.courses import Course
@@ -15,6 +15,7 @@ lazy from numeric.general.engine import GeneralEngine
 lazy from numeric.hebb import HebbEngine
 lazy from numeric.lattice.engine import LatticeEngine
 lazy from numeric.rules import Rule
+lazy from numeric.vector.engine import VectorEngine
 
 
 class Engine(Protocol):
@@ -34,6 +35,8 @@ class Engine(Protocol):
 
 
 def engine_for(teacher: Teacher, student: Student) -> Engine:
+    if teacher.weights and student != Adaptive():
+        return VectorEngine(teacher, student.facing(teacher))
     if not teacher.in_the_paper:
         raise InputError(f"teacher {teacher} has no theory here; simulate it instead")
     match student := student.facing(teacher):

@@ -13,6 +13,9 @@ MAX_STUDENT = 10_001
 MAX_TEACHER = 1_001
 """The teacher of a fixed point or a curve."""
 
+MAX_PATTERNS = 2**12
+"""Of a curve with unequal weights: the product of n + 1, over each group of n equal weights."""
+
 MAX_ALPHA = 10**9
 
 MAX_START = 1 - Fraction(1, 10**12)

@@ -60,17 +60,18 @@ def _curve_through(teacher: Teacher, alpha: Floats, course: Course) -> Curve:
     beyond = log_variance / 2 - log_width  # below e^(−300), the error is proportional to √v
     angle = np.arctan2(np.exp(log_width), overlap) / np.pi
     error = disagreement = angle * np.exp(beyond)
-    if teacher.dilution:
+    if teacher.dilution and course.disagreement is None:
         level, log_weight, *_ = levels(teacher.dilution)
         margin = overlap * np.exp(-log_width)
         disagreement = np.zeros_like(error)
         for mu, weight in zip(level, np.exp(log_weight), strict=True):
             disagreement += weight * ndtr(-mu * margin)
     against = np.less(sign, 0)  # a rule that works against the teacher has the mirror image
+    disagreement = np.where(against, 1 - disagreement, disagreement)
     return Curve(
         alpha,
         np.copysign(overlap, sign),
         np.where(against, 1 - error, error),
-        np.where(against, 1 - disagreement, disagreement),
+        disagreement if course.disagreement is None else course.disagreement,
         np.where(against, np.log10(1 - error), np.log10(angle) + beyond / math.log(10)),
     )

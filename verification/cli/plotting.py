@@ -38,9 +38,9 @@ def line_plot(
 
 
 def _number(cell: Any) -> float:
-    """Words such as 'hebb', and numbers beyond float64, have no place on an axis."""
+    """Empty cells, words such as 'hebb', and numbers beyond float64, have no place on an axis."""
     try:
         number = float(mpq(cell) if "/" in str(cell) else cell)
-    except ValueError, OverflowError:
+    except TypeError, ValueError, OverflowError:
         return math.nan
     return number if math.isfinite(number) else math.nan

@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from verification.cli.ref import at_an_overlap, exact, roots
+from verification.cli.ref import at_an_overlap, collapse, exact, roots
 
 ref = Typer(
     no_args_is_help=True,
@@ -29,5 +29,6 @@ for command in (
     at_an_overlap.disagreement,
     roots.fixed_point,
     roots.estimates,
+    collapse.collapsed_state,
 ):
     ref.command()(command)

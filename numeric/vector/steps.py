@@ -1,0 +1,69 @@
+"""A student's step f = F/√Q in float64, on arrays of stabilities."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+lazy import sympy
+
+from numeric.arithmetic import FLOAT
+from numeric.floats import Floats
+from numeric.lattice.float_posterior import Pair, posterior
+from numeric.students import Hebb, Optimal, Student
+from numeric.vector.irregular_levels import IrregularLevels
+from symbolic.teachers import Teacher
+lazy from numeric.general.evaluation import evaluator, switches
+lazy from numeric.rules import PHI, Q, R, Rule, V
+
+
+class Moment(NamedTuple):
+    """What a rule may know besides the stability."""
+
+    overlap: float
+    variance: float
+    """1 − R²."""
+    q: float
+    alpha: float
+
+
+type OfStability = Callable[[Floats, Moment], Floats]
+
+
+@dataclass(frozen=True)
+class Step:
+    student: Student
+    value: OfStability
+    scale_free: bool = True
+    """Whether f is free of Q."""
+    switches: tuple[OfStability, ...] = ()
+    """Their zeros mark the kinks and jumps of f."""
+
+    def __call__(self, phi: Floats, moment: Moment) -> Floats:
+        return self.value(phi, moment)
+
+
+def step_of(student: Student) -> Step:
+    match student:
+        case Optimal(prior):
+            upsilon: Callable[[Floats, float], Floats] = partial(_on_a_lattice, prior)
+            if not (prior.in_the_paper or prior.spherical):
+                upsilon = IrregularLevels(prior).upsilon
+            return Step(
+                student, lambda phi, now: upsilon(now.overlap * phi, now.variance) / now.overlap
+            )
+        case Hebb():
+            return Step(student, lambda phi, now: np.full_like(phi, now.q**-0.5), scale_free=False)
+    assert isinstance(student, Rule)
+    f = student.relative_step
+    return Step(student, _on_arrays(f), student.scale_free, tuple(map(_on_arrays, switches(f))))
+
+
+def _on_a_lattice(prior: Teacher, field: Floats, variance: float) -> Floats:
+    return posterior(prior, Pair(field, 0 * field), 1, np.full_like(field, variance))[0]
+
+
+def _on_arrays(expression: sympy.Expr) -> OfStability:
+    evaluate = evaluator(expression, FLOAT)
+    return lambda phi, now: evaluate({PHI: phi, R: now.overlap, V: now.variance, Q: now.q})
