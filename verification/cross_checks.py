@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtrit
 lazy from matplotlib.figure import Figure
+lazy from scipy.special import stdtrit
 
 import numeric
 import simulation
@@ -139,7 +139,7 @@ def cross_check(
         f"the median allowed is {_factor(np.median(band))}",
         test,
         rows,
-        Plot("cross-check", test, rows, draw, height=3.4),
+        Plot("cross-check", test, rows, draw, height=2.6, width=5.5),
         seed,
     )
 
@@ -158,7 +158,7 @@ def _draw(
 ) -> None:
     times, gap, band = comparison
     left, right = figure.subplots(1, 2, sharex=True)
-    left.plot(*curve, color="black", linewidth=1, label="ODE")
+    left.plot(*curve, "k-", linewidth=1, label="ODE")
     for (size, logs), marker in zip(runs.items(), "ox", strict=True):
         left.plot(times, logs, marker, label=f"N = {size:,}")
     left.set(xscale="log", xlabel="α", ylabel="log₁₀ error")

@@ -6,6 +6,9 @@ from typing import Any
 
 lazy from matplotlib.figure import Figure
 
+COLUMN = 3.4
+"""The width of a journal's column, in inches."""
+
 Row = Mapping[str, str | int | float | None]
 
 type Draw = Callable[[Figure], None]  # an alias, since a dataclass would import what a field names
@@ -35,8 +38,10 @@ class Plot:
     """The plotted data, for the .csv file."""
     draw: Draw
     """Draws on an empty figure, which has the house style and constrained layout."""
-    height: float = 4.2
-    """In inches; the width is fixed."""
+    height: float = 2.6
+    """In inches."""
+    width: float = COLUMN
+    """The report's figures keep to one column, so panels go one above the other."""
 
 
 def rows_of(columns: Mapping[str, Any]) -> list[Row]:

@@ -11,6 +11,8 @@ from verification.cli.output import Rows
 from verification.exhibits import Plot
 
 MAX_LEGEND = 14
+SIZE = frozendict(width=5.0, height=3.2)
+"""In inches. Wider than the report's figures, to leave room for a long legend."""
 
 
 def line_plot(
@@ -34,7 +36,7 @@ def line_plot(
         if by and len(lines) <= MAX_LEGEND:
             axes.legend()
 
-    return Plot(y, label, rows, draw)
+    return Plot(y, label, rows, draw, **SIZE)
 
 
 def _number(cell: Any) -> float:

@@ -30,7 +30,7 @@ from verification.cli.options import (
     Weights,
 )
 from verification.cli.output import show, stream
-from verification.cli.plotting import MAX_LEGEND
+from verification.cli.plotting import MAX_LEGEND, SIZE
 from verification.cli.progress import progress
 from verification.cli.teachers import TEACHER_OPTIONS, teacher_lists, teachers
 from verification.exhibits import Plot
@@ -271,7 +271,7 @@ def _curves_plot(results: Dataset) -> Plot:
             alpha, error, se = curve.alpha.values, curve.error_mean.values, curve.error_se.values
             ode = curve.ode_error.values if "ode_error" in curve else np.full_like(alpha, np.nan)
             label = "teacher {}, student {}, $N$ = {}".format(*(curve[x].item() for x in AXES))
-            (line,) = axes.plot(alpha, error, label=label)
+            (line,) = axes.plot(alpha, error, "-", label=label)
             colour = line.get_color()
             axes.fill_between(alpha, error - se, error + se, color=colour, alpha=0.25, linewidth=0)
             axes.plot(alpha, ode, "--", color=colour, linewidth=0.9)
@@ -284,4 +284,4 @@ def _curves_plot(results: Dataset) -> Plot:
         if count <= MAX_LEGEND:
             axes.legend()
 
-    return Plot("error", "", [], draw)
+    return Plot("error", "", [], draw, **SIZE)

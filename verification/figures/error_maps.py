@@ -1,7 +1,7 @@
 """Maps of a relative error over pairs of dilutions and over R, for (19) and (21)."""
 
 from collections.abc import Mapping
-from itertools import product
+from itertools import cycle, product
 
 lazy from matplotlib.figure import Figure
 
@@ -24,23 +24,24 @@ def error_map(name: str, caption: str, panels: Mapping[str, Error]) -> Plot:
     }
 
     def draw(figure: Figure) -> None:
-        row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-        for axes, title in zip(row, panels, strict=True):
-            for teacher, m in PAIRS:
+        column = figure.subplots(len(panels), sharex=True, sharey=True, squeeze=False)[:, 0]
+        for axes, title in zip(column, panels, strict=True):
+            for (teacher, m), marker in zip(PAIRS, cycle("os^Dv<")):
                 axes.loglog(
                     PARAMETERS,
                     curves[title, teacher, m],
-                    marker="o",
-                    markersize=4,
+                    marker=marker,
+                    markersize=3,
                     markevery=[is_trusted(teacher, m, x) for x in PARAMETERS],
                     label=f"{teacher}, {m}",
                 )
             axes.axhline(TOLERANCE, color="0.6", linewidth=0.8, linestyle=":")
-            axes.set(title=title, xlabel="m (1 − R²)/R²")
+            axes.set(title=title, ylabel="relative error")
             axes.minorticks_off()
-        row[0].set_ylabel("relative error")
-        row[0].set_ylim(bottom=2e-4)
-        figure.legend(handles=row[0].lines[:-1], title="$m_B$, $m$", loc="outside right center")
+        column[-1].set_xlabel("$m(1-R^2)/R^2$")
+        column[0].set_ylim(bottom=2e-4)
+        curves_only = column[0].lines[:-1]
+        figure.legend(handles=curves_only, title="$m_B$, $m$", loc="outside upper center", ncols=3)
 
     rows: list[Row] = [
         {
@@ -54,5 +55,5 @@ def error_map(name: str, caption: str, panels: Mapping[str, Error]) -> Plot:
         for (title, teacher, m), values in curves.items()
         for x, value in zip(PARAMETERS, values, strict=True)
     ]
-    caption += " Dots mark the points of the stated region; the dotted line is at 5%."
-    return Plot(name, caption, rows, draw, height=3.6)
+    caption += " Symbols mark the points of the stated region; the level line is at 5%."
+    return Plot(name, caption, rows, draw, height=0.9 + 1.7 * len(panels))

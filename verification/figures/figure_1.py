@@ -26,18 +26,17 @@ def draw_figure_1(settings: Settings) -> Iterable[Plot]:
         upper, lower = figure.subplots(2, sharex=True)
         broken = np.where(np.diff(upsilon[1], prepend=np.inf) > 0, np.nan, upsilon[1])
         upper.plot(scaled, broken, label=r"$\Upsilon(\phi|R,m)$")
-        upper.vlines(
-            levels, 0, masses, "C1", "--", label=r"$\mathcal{P}(\phi|m)$: heights are the masses"
-        )
-        upper.plot(levels, masses, "^", color="C1", markersize=5)
+        upper.vlines(levels, 0, masses, "C1", "--", label=r"masses of $\mathcal{P}(\phi|m)$")
+        upper.plot(levels, masses, "^", color="C1", markersize=4)
+        upper.set_ylim(-0.8, 1.1)
         lower.plot(scaled, upsilon[0.99], label=r"$\Upsilon(\phi|R,m)$")
         lower.plot(scaled, density, "--", label=r"$\mathcal{P}(\phi|m)$")
-        lower.set(xlabel="φ in units of 1/√m", xticks=range(-1, 12))
+        lower.set(xlabel=r"$\sqrt{m}\,\phi$", xticks=range(-1, 12))
         for axes, overlap in zip((upper, lower), FIGURE_OVERLAPS, strict=True):
             axes.axhline(0, color="0.7", linewidth=0.6, zorder=0)
-            axes.set_title(f"R = {overlap}", loc="left")
+            axes.set_title(f"$R$ = {overlap}", loc="left")
             axes.margins(y=0.12)
-            axes.legend(loc="upper right", prop={"math_fontfamily": "cm", "size": 10})
+            axes.legend(loc="upper right")
 
     curves = {"upsilon_at_1": upsilon[1], "upsilon_at_0.99": upsilon[0.99]}
     yield Plot(
@@ -47,5 +46,5 @@ $\Upsilon$; at $R = 0.99$ it spreads over the teeth.""",
         rows_of({"phi_sqrt_m": scaled, **curves, "density_at_0.99": density})
         + [{"phi_sqrt_m": at, "mass_at_1": mass} for at, mass in zip(levels, masses, strict=True)],
         draw,
-        height=4.8,
+        height=3.6,
     )

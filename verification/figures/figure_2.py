@@ -13,6 +13,7 @@ from verification.exhibits import Plot, Table, rows_of
 from verification.routes.large_dilution import ThetaForm
 from verification.routes.survey import TEACHERS, TRUSTED, Residual, imperfect, residuals
 
+PARAMETER = "$m(1-R^2)/R^2$"
 RATIO = r"$\sqrt{m/m_B}$"
 
 
@@ -55,18 +56,18 @@ heights between them are not.""",
 
 def assumption_map(settings: Settings) -> Iterable[Plot]:
     def draw(figure: Figure) -> None:
-        row = figure.subplots(1, len(TEACHERS), sharey=True)
-        for axes, teacher in zip(row, TEACHERS, strict=True):
+        column = figure.subplots(len(TEACHERS), sharex=True)
+        for axes, teacher in zip(column, TEACHERS, strict=True):
             pairs = residuals(settings, [teacher])
             students = [pair.student for pair in pairs]
             true = [pair.parameter(pair.error) for pair in pairs]
             estimated = [pair.parameter(pair.estimate) for pair in pairs]
             axes.plot(students, true, ".-", label="at the root of (10)")
-            axes.plot(students, estimated, ".--", linewidth=1, label="at the R* of (23)")
+            axes.plot(students, estimated, ".--", linewidth=1, label=r"at the $R^*$ of (23)")
             axes.axhspan(0, TRUSTED, color="0.88")
-            axes.set(xlabel="m", title=f"$m_B$ = {teacher}")
-        row[0].set_ylabel("m (1 − R²)/R²")
-        figure.legend(handles=row[0].lines, loc="outside upper center", ncols=2)
+            axes.set(ylabel=PARAMETER, title=f"$m_B$ = {teacher}")
+        column[-1].set_xlabel("$m$")
+        figure.legend(handles=column[0].lines, loc="outside upper center", ncols=2)
 
     yield Plot(
         "map-eq-16",
@@ -76,24 +77,26 @@ def assumption_map(settings: Settings) -> Iterable[Plot]:
             for pair in residuals(settings)
         ],
         draw,
-        height=3.2,
+        height=4.0,
     )
 
 
 def estimate_map(settings: Settings) -> Iterable[Plot]:
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2, sharey=True)
+        upper, lower = figure.subplots(2, sharey=True)
         for teacher, marker in zip(TEACHERS, "os^", strict=True):
             pairs = imperfect(settings, [teacher])
             misses = [100 * pair.miss for pair in pairs]
-            style: dict[str, Any] = {"marker": marker, "markersize": 3.5, "linestyle": ""}
-            left.plot([pair.ratio for pair in pairs], misses, **style, label=f"$m_B$ = {teacher}")
-            right.plot([pair.parameter(pair.estimate) for pair in pairs], misses, **style)
-        for axes in (left, right):
+            style: dict[str, Any] = {"marker": marker, "markersize": 3, "linestyle": ""}
+            style["fillstyle"] = "none" if marker == "s" else "full"
+            upper.plot([pair.ratio for pair in pairs], misses, **style, label=f"$m_B$ = {teacher}")
+            lower.plot([pair.parameter(pair.estimate) for pair in pairs], misses, **style)
+        for axes in (upper, lower):
+            axes.set_ylabel("error of (23), in %")
             axes.axhline(0, color="0.7", linewidth=0.6, zorder=0)
-        right.axvspan(0, TRUSTED, color="0.88", zorder=0)
-        left.set(xlabel=RATIO, ylabel="error of (23), in percent")
-        right.set(xlabel="m (1 − R²)/R² at the R* of (23)")
+        lower.axvspan(0, TRUSTED, color="0.88", zorder=0)
+        upper.set(xlabel=RATIO)
+        lower.set(xlabel=PARAMETER + r" at the $R^*$ of (23)")
         figure.legend(loc="outside upper center", ncols=len(TEACHERS))
 
     yield Plot(
@@ -105,7 +108,7 @@ resonant. It can be trusted in the grey band.""",
             for pair in imperfect(settings)
         ],
         draw,
-        height=3.6,
+        height=4.0,
     )
 
 
@@ -135,10 +138,11 @@ def several_roots(pairs: list[Residual]) -> Iterable[Table | Plot]:
         roots = np.cos(np.pi * np.array([pair.error, *pair.later]))
         axes.plot(roots[0], 0, "o", color="C1", label="stable: where learning stops")
         axes.plot(roots[1], 0, "o", color="k", markerfacecolor="w", label="unstable")
-        axes.plot(roots[2], 0, "o", color="k", label="stable, but not reached")
+        axes.plot(roots[2], 0, "s", color="k", label="stable, but not reached")
         axes.axvline(math.cos(math.pi * pair.estimate), color="C2", linestyle="--", label="(23)")
-        axes.set(xlabel="overlap R", ylabel="1000 × dR²/dα")
-        axes.legend(loc="upper center")
+        axes.set(xlabel="overlap $R$", ylabel=r"$1000\,dR^2/d\alpha$")
+        axes.locator_params("x", nbins=4)
+        axes.legend(loc="lower left")
 
     yield Plot(
         "drift-with-three-roots",
@@ -146,5 +150,5 @@ def several_roots(pairs: list[Residual]) -> Iterable[Table | Plot]:
 the left and stops at the first root, while (23) lies near the last.""",
         rows_of({"overlap": overlaps, "drift": drifts}),
         draw,
-        height=3.4,
+        height=2.6,
     )

@@ -32,7 +32,7 @@ def _columns(settings: Settings) -> Columns:
 def _points(axes: Axes, columns: Columns, name: str, colour: str, **style: Any) -> list[Any]:
     """Filled where the runs have converged and open where not; the two handles for a legend."""
     x, converged = np.sqrt(columns["student"]), columns["converged"]
-    axes.vlines(x, columns[f"{name}_low"], columns[f"{name}_high"], color=colour, lw=1)
+    axes.vlines(x, columns[f"{name}_low"], columns[f"{name}_high"], color=colour, lw=0.7)
     style |= {"color": colour, "linestyle": "none"}
     return [
         *axes.plot(x[converged], columns[name][converged], **style),
@@ -46,41 +46,39 @@ def draw_figure_4(settings: Settings) -> Plot:
 
     def draw(figure: Figure) -> None:
         top, bottom = figure.subplots(2, sharex=True, height_ratios=[5, 2])
-        for axes, band in ((top, 0.66), (bottom, 1)):
+        for axes in (top, bottom):
             for resonance in (1, 3, 5, 7):
-                axes.axvline(resonance, ymax=band, color="0.92", lw=7, zorder=0)
-            (printed,) = axes.plot(x, columns["eq23"], "s-", color=ESTIMATE_COLOUR, lw=1.2, ms=3.5)
-            (exact,) = axes.plot(x, columns["root"], ".-", color="black", lw=1.2, ms=4)
-            axes.set(ylabel=r"residual error $e_g^\star$")
-        (cut_short,) = top.plot(x, columns["ode_tail"], ":", color="0.35", lw=1.2, zorder=1)
+                axes.axvline(resonance, color="0.92", lw=4, zorder=0)
+            (printed,) = axes.plot(x, columns["eq23"], "s--", color=ESTIMATE_COLOUR, lw=0.9, ms=2.2)
+            (exact,) = axes.plot(x, columns["root"], ".-", color="black", lw=0.8, ms=2.5)
+            axes.set(ylabel="residual error")
+        (cut_short,) = top.plot(x, columns["ode_tail"], ":", color="0.35", lw=0.9, zorder=1)
         settled, moving = _points(
-            top, columns, "tail_mean", RUNS_COLOUR, marker="o", ms=7.5, zorder=1.9
+            top, columns, "tail_mean", RUNS_COLOUR, marker="o", ms=4.8, zorder=1.9
         )
         legend = {
-            "eq. (23), the paper's estimate": printed,
-            "exact root of eq. (10)": exact,
-            "simulation, converged": settled,
-            "simulation, not converged": moving,
-            r"$N\to\infty$, stopped as early as the runs": cut_short,
+            "the estimate (23)": printed,
+            "root of (10)": exact,
+            "runs, converged": settled,
+            "runs, not converged": moving,
+            r"$N\to\infty$, stopped early": cut_short,
         }
-        top.legend(legend.values(), legend, loc="upper right")
-        for m, note, offset in ((5, "finite $N$", (9, 0)), (47, "short runs", (-30, 12))):
+        figure.legend(legend.values(), legend, loc="outside upper center", ncols=2)
+        for m, note, offset in ((5, "finite $N$", (5, 0)), (47, "short runs", (-32, 9))):
             place = (np.sqrt(m), columns["tail_mean"][FIGURE_4_STUDENTS.index(m)])
-            style: dict[str, Any] = {"color": RUNS_COLOUR, "size": 9, "va": "center"}
+            style: dict[str, Any] = {"color": RUNS_COLOUR, "size": 7.5, "va": "center"}
             top.annotate(note, place, offset, textcoords="offset points", **style)
         top.set(ylim=(-0.005, 0.135))
         dilution = top.secondary_xaxis("top")
-        marked = [1, 3, 5, 7, 9, 13, 17, 21, 25, 31, 37, 43, 49]
+        marked = [1, 3, 5, 9, 13, 19, 25, 35, 49]
         dilution.set_xticks(np.sqrt(marked), list(map(str, marked)))
         dilution.set_xlabel("the student's dilution $m$")
 
         _points(
-            bottom, columns, "bulirsch_stoer", EXTRAPOLATED_COLOUR, marker="D", ms=4.5, zorder=3
+            bottom, columns, "bulirsch_stoer", EXTRAPOLATED_COLOUR, marker="D", ms=2.8, zorder=3
         )
         bottom.set(xlabel=r"$\sqrt{m}$", xlim=(0.85, 7.25), ylim=(-0.012, 0.18))
-        bottom.set_title(
-            "The same runs, extrapolated by Bulirsch–Stoer as in the paper", loc="left"
-        )
+        bottom.set_title("The same runs, by Bulirsch–Stoer", loc="left")
 
     caption = (
         "Figure 4, redrawn: $m_B=1$, $N=51$, 50 runs of 16,000 examples. Above, the mean error "
@@ -89,7 +87,7 @@ def draw_figure_4(settings: Settings) -> Plot:
         "the scale. Bars are 95% intervals, open symbols mark curves that still move, "
         "and grey bands the resonances (14)."
     )
-    return Plot("figure-4", caption, rows_of(columns), draw, height=6.0)
+    return Plot("figure-4", caption, rows_of(columns), draw, height=4.3)
 
 
 def causes(settings: Settings) -> Iterator[Plot | Table]:
@@ -105,14 +103,14 @@ def causes(settings: Settings) -> Iterator[Plot | Table]:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         above, below = np.zeros((2, len(students)))
-        colours = (ESTIMATE_COLOUR, "0.6", RUNS_COLOUR)
+        colours = (ESTIMATE_COLOUR, "0.78", "#003A5C")  # middling, light and dark in grey
         for (label, part), colour in zip(parts.items(), colours, strict=True):
             base = np.where(part >= 0, above, below)
             axes.bar(students, part, 1.5, base, color=colour, label=label)
             above, below = above + part.clip(min=0), below + part.clip(max=0)
         axes.axhline(0, color="black", lw=0.8)
-        axes.set(xlabel="$m$", ylabel="simulation minus eq. (23)", xticks=students[::2])
-        axes.legend(ncols=3, loc="upper left")
+        axes.set(xlabel="$m$", ylabel="simulation minus eq. (23)", xticks=students[::4])
+        figure.legend(ncols=3, loc="outside upper center", handlelength=1)
         axes.set_ylim(1.2 * below.min(), 1.12 * above.max())
 
     names = ("estimate", "short_runs", "finite_size")
@@ -123,7 +121,7 @@ def causes(settings: Settings) -> Iterator[Plot | Table]:
         "short runs. The rest, up to the simulation, is that of finite $N$.",
         rows_of({"student": students} | dict(zip(names, parts.values(), strict=True))),
         draw,
-        height=3.2,
+        height=2.4,
     )
     rows: list[Row] = []
     for label, chosen in {r"$m\le21$": students <= 21, r"$m\le51$": students <= 51}.items():

@@ -20,21 +20,22 @@ def against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
         ends = np.array([0, 1 / SIZE])
         for (teacher, student), fit in fits.items():
             axes, colour = panels[teacher], f"C{STUDENTS[teacher].index(student)}"
-            axes.errorbar(1 / fit.sizes, fit.error, 2 * fit.error_se, fmt="o", ms=3.5, c=colour)
-            axes.plot(ends, fit.limit + fit.slope * ends, color=colour, lw=0.9)
+            axes.errorbar(1 / fit.sizes, fit.error, 2 * fit.error_se, fmt="o", ms=2.5, c=colour)
+            axes.plot(ends, fit.limit + fit.slope * ends, "-", color=colour, lw=0.9)
             exact, printed = root(teacher, student), estimate(teacher, student)
-            axes.plot(0, exact, "*", color=colour, ms=10, mec="black", mew=0.4, zorder=3)
-            beside = -0.0015 * (1 + STUDENTS[teacher].index(student))
+            axes.plot(0, exact, "*", color=colour, ms=7, mec="black", mew=0.4, zorder=3)
+            beside = -0.0025 * (1 + STUDENTS[teacher].index(student))
             axes.plot([0, beside], [exact, printed], ":", color=colour, lw=0.8)
-            axes.plot(beside, printed, "s", color=colour, ms=5, mfc="white")
-            place = (0.0148, fit.limit + 0.0148 * fit.slope + 0.0035)
-            axes.annotate(f"$m={student}$", place, color=colour, ha="center", size=9)
+            axes.plot(beside, printed, "s", color=colour, ms=3.5, mfc="white")
+            place = (0.0125, fit.limit + 0.0125 * fit.slope + 0.004)
+            axes.annotate(f"$m={student}$", place, color=colour, ha="center", size=7)
         for teacher, axes in panels.items():
-            axes.set(title=f"$m_B={teacher}$", xlabel="$1/N$", xticks=[0, 0.01, 0.02])
+            axes.set(title=f"$m_B={teacher}$", xlabel="$1/N$", xlim=(-0.01, 0.023))
+            axes.set_xticks([0, 0.02], ["0", "0.02"])
         panels[1].set(ylabel="residual error", ylim=(0, None))
         for label, style in {"root of (10)": "k*", "eq. (23)": "ks", "simulation": "ko"}.items():
-            panels[1].plot([], [], style, mfc="white" if "23" in label else "k", ms=5, label=label)
-        panels[1].legend(loc="upper left")
+            panels[1].plot([], [], style, mfc="white" if "23" in label else "k", ms=4, label=label)
+        figure.legend(loc="outside upper center", ncols=3, handlelength=1)
 
     points: list[Row] = [
         {"teacher": teacher, "student": student, "size": int(size), "error": error, "error_se": se}
@@ -48,7 +49,7 @@ def against_inverse_size(settings: Settings) -> Iterator[Plot | Table]:
         r"The lines are fitted to $N\ge101$, and end on the roots of (10). The estimates (23) are "
         "drawn beside them."
     )
-    yield Plot("finite-size", caption, points, draw, height=3.8)
+    yield Plot("finite-size", caption, points, draw, height=3.2)
     yield Table(
         "The extrapolated errors, with what finite size adds at $N=51$ and what (23) is off by.",
         [

@@ -16,11 +16,11 @@ def power_laws(
 ) -> Plot:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        for student, name in NAMES.items():
-            (line,) = axes.loglog(alpha, theory[student], label=name)
-            axes.plot(run_alpha, runs[student], "o", color=line.get_color(), markersize=4)
+        for (student, name), marker in zip(NAMES.items(), "os^D", strict=True):
+            (line,) = axes.loglog(alpha, theory[student], "-")
+            axes.plot(run_alpha, runs[student], marker, color=line.get_color(), ms=3, label=name)
             axes.plot(alpha, laws[student], ":", color=line.get_color(), linewidth=1)
-        axes.set(xlabel="α", ylabel="error", ylim=(None, 0.6))
+        axes.set(xlabel=r"$\alpha$", ylabel="error", ylim=(None, 0.6))
         axes.legend()
 
     rows: list[Row] = [
@@ -34,4 +34,4 @@ def power_laws(
         "the runs (points) and the power laws (dotted). The perceptron and AdaTron rules reach "
         "both engines as one sympy expression each, as a user's rule does."
     )
-    return Plot("sphere-laws", caption, rows, draw, height=3.8)
+    return Plot("sphere-laws", caption, rows, draw, height=2.8)

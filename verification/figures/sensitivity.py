@@ -22,21 +22,21 @@ def approach_to_the_limit(settings: Settings) -> Iterator[Plot]:
     }
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2)
+        upper, lower = figure.subplots(2, sharex=True)
         for m, curve in curves.items():
-            left.plot(p, curve, label=f"m = {m}")
-            right.plot(p, (limit - curve) / float(proved_rate(m)))
-        left.plot(p, limit, "k--", label="m → ∞")
-        left.set(xlabel="p", ylabel="sensitivity")
-        left.legend()
-        right.set(xlabel="p", ylabel="gap to the limit / proved bound", ylim=(0, 1))
+            upper.plot(p, curve, label=f"$m={m}$")
+            lower.plot(p, (limit - curve) / float(proved_rate(m)))
+        upper.plot(p, limit, "k-", linewidth=0.5, label=r"$m\to\infty$")
+        upper.set(ylabel="sensitivity")
+        upper.legend()
+        lower.set(xlabel="$p$", ylabel="gap / proved bound", ylim=(0, 1))
 
     columns = {"p": p, "limit": limit} | {f"m = {m}": curve for m, curve in curves.items()}
     yield Plot(
         "sensitivity-limit",
-        "The curves (31) rise with $m$ to the arccosine (left), and stay within the proved bound "
-        "of it (right).",
+        "The curves (31) rise with $m$ to the arccosine (above), and stay within the proved bound "
+        "of it (below).",
         rows_of(columns),
         draw,
-        height=3.2,
+        height=3.8,
     )

@@ -142,13 +142,13 @@ def _race(settings: Settings) -> Iterator[Table | Plot]:
     }
 
     def draw(figure: Figure) -> None:
-        for axes, teacher in zip(figure.subplots(1, 2, sharey=True), (3, 15), strict=True):
+        for axes, teacher in zip(figure.subplots(2, sharex=True), (3, 15), strict=True):
             for name in STUDENTS:
                 axes.semilogx(*curves[teacher, name], label=name)
             bound = simulation.counting_bound(teacher, SIZE)
-            axes.axvline(bound, color="0.5", linestyle=":", label="counting bound")
-            axes.set(xlabel="examples", title=f"$m_B$ = {teacher}")
-        figure.axes[0].set_ylabel("median error")
+            axes.axvline(bound, color="0.5", linewidth=0.6, label="counting bound")
+            axes.set(ylabel="median error", title=f"$m_B$ = {teacher}")
+        figure.axes[-1].set_xlabel("examples")
         figure.axes[0].legend()
 
     rows: list[Row] = [
@@ -157,7 +157,7 @@ def _race(settings: Settings) -> Iterator[Table | Plot]:
         for count, error in zip(*curve, strict=True)
     ]
     caption = "The adaptive student beside three rules of the form (2), at $N=200$."
-    yield Plot("adaptive-student", caption, rows, draw, height=3.4)
+    yield Plot("adaptive-student", caption, rows, draw, height=3.8)
 
 
 @claim(
