@@ -6,6 +6,7 @@ import pkgutil
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from importlib import resources
 
 import verification.claims
 from symbolic.inputs.arguments import shown
@@ -27,10 +28,17 @@ def claims_of(module: str) -> list[Claim]:
 @cache
 def modules() -> dict[str, list[Claim]]:
     """The claims by module. Those of one module run in one process, and so share its caches."""
-    found = pkgutil.walk_packages(verification.claims.__path__, "verification.claims.")
-    names = sorted(module.name for module in found)
-    names.sort(key=lambda name: list(Section).index(_section(name)))
-    return {name: claims for name in names if (claims := claims_of(name))}
+    return {name: claims for name in _module_names() if (claims := claims_of(name))}
+
+
+def claim(id: str) -> Claim:
+    """One claim. Importing them all is slow, so the modules that spell out its id come first."""
+    for module in _module_names():
+        if f'id="{id}"' in _source(module):
+            for candidate in claims_of(module):
+                if candidate.id == id:
+                    return candidate
+    return claims([id])[0]
 
 
 def claims(ids: Iterable[str] = ()) -> list[Claim]:
@@ -47,6 +55,17 @@ def claims(ids: Iterable[str] = ()) -> list[Claim]:
                 f"id {shown(text)} is unknown; {guesses}`twoteachers explain` lists the ids"
             )
     return [claim for claim in everything if claim.id in wanted or not wanted]
+
+
+def _module_names() -> list[str]:
+    found = pkgutil.walk_packages(verification.claims.__path__, "verification.claims.")
+    names = sorted(module.name for module in found if not module.ispkg)
+    return sorted(names, key=lambda name: list(Section).index(_section(name)))
+
+
+def _source(module: str) -> str:
+    package, _, name = module.rpartition(".")
+    return resources.read_text(package, f"{name}.py")
 
 
 def _section(module: str) -> Section:

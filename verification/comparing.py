@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 import mpmath
-from scipy.special import stdtrit
+lazy from scipy.special import stdtrit
 
 from symbolic.inputs.arguments import exact
 from verification.claim import Outcome

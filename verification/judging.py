@@ -8,7 +8,7 @@ from numeric.floats import numpy_defaults
 from symbolic.proof import Proof
 from verification.claim import Claim, Evidence, Outcome, Settings, Verdict
 from verification.exhibits import Plot, Table
-from verification.figures import drawing
+lazy from verification.figures import drawing
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Picture:
     name: str
     caption: str
     files: dict[str, bytes]
-    """Contents by suffix: png, pdf and csv."""
+    """Contents by suffix: png, pdf and csv. Empty if it was not drawn."""
 
 
 @dataclass
@@ -50,7 +50,7 @@ class _Undecided(Exception):
 
 
 @numpy_defaults
-def judge(claim: Claim, settings: Settings, *, exhibits: bool = True) -> Finding:
+def judge(claim: Claim, settings: Settings, *, exhibits: bool = True, draw: bool = True) -> Finding:
     """Run the check on every candidate. A crash is a finding, so that other claims still run."""
     finding = Finding(claim.id, claim.verdict)
     began = time.perf_counter()
@@ -58,7 +58,7 @@ def judge(claim: Claim, settings: Settings, *, exhibits: bool = True) -> Finding
         verdict = _verdict(claim, settings, finding)
         _require_rigour(claim, settings, finding)
         if exhibits and claim.exhibits:
-            finding.exhibits = [_shown(exhibit) for exhibit in claim.exhibits(settings)]
+            finding.exhibits = [_shown(exhibit, draw) for exhibit in claim.exhibits(settings)]
         finding.verdict = verdict
     except _Undecided as reason:
         finding.problem = str(reason)
@@ -112,8 +112,10 @@ def _require_theorem(claim: Claim, finding: Finding) -> None:
             raise _Undecided(f"The same argument proves a wrong variant: {description}.")
 
 
-def _shown(exhibit: Table | Plot) -> Table | Picture:
+def _shown(exhibit: Table | Plot, draw: bool) -> Table | Picture:
     if isinstance(exhibit, Table):
         return exhibit
+    if not draw:
+        return Picture(exhibit.name, exhibit.caption, {})
     files = drawing.picture(exhibit, "png", "pdf") | {"csv": drawing.plotted_data(exhibit.rows)}
     return Picture(exhibit.name, exhibit.caption, files)

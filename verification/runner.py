@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import joblib
+lazy import joblib
 
 from symbolic.inputs.arguments import Real, whole
-from symbolic.outputs.provenance import provenance
 from verification import catalogue
 from verification.claim import Claim, Settings
 from verification.judging import Finding, judge
+lazy from symbolic.outputs.provenance import provenance
 
 MAX_SEED = 2**31 - 1
 MAX_WORKERS = 4
@@ -51,7 +51,7 @@ def verify(
     'holds'
     """
     began = time.perf_counter()
-    settings = Settings(whole("seed", seed, 0, MAX_SEED), full)
+    settings = settings_for(seed, full)
     ids = [ids] if isinstance(ids, str) else list(ids)
     claims = catalogue.claims(ids)
     wanted = {claim.id for claim in claims}
@@ -73,6 +73,10 @@ def verify(
         provenance({"ids": ids, "full": full}, settings.seed),
         time.perf_counter() - began,
     )
+
+
+def settings_for(seed: Real, full: bool) -> Settings:
+    return Settings(whole("seed", seed, 0, MAX_SEED), full)
 
 
 def _judge_module(module: str, ids: set[str], settings: Settings) -> list[Finding]:

@@ -18,6 +18,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version-file: .python-version
+      - name: Install LaTeX, for the Comment (the runner has a browser)
+        run: >-
+          sudo apt-get update && sudo apt-get install -y --no-install-recommends
+          fonts-dejavu lmodern poppler-utils texlive-latex-recommended texlive-publishers
       - run: make test
       - run: make report
       - run: make test-wheel
@@ -34,4 +38,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version-file: .python-version
+      - name: Install LaTeX, for the Comment (the runner has a browser)
+        run: >-
+          sudo apt-get update && sudo apt-get install -y --no-install-recommends
+          fonts-dejavu lmodern poppler-utils texlive-latex-recommended texlive-publishers
       - run: make test-thorough

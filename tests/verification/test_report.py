@@ -3,9 +3,11 @@
 import csv
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,7 +58,7 @@ def test_a_crash_is_reported_and_the_other_claims_still_run(twoteachers, tmp_pat
     assert "FAILED eq-12: The check crashed: RuntimeError" in reply.out
     claims = json.loads((tmp_path / "report.json").read_bytes())["claims"]
     assert [claim["verdict"] for claim in claims] == ["undecided", "misprint"]
-    assert "<script>" not in (tmp_path / "index.html").read_text("utf-8")
+    assert "RuntimeError: &lt;script&gt;" in (tmp_path / "index.html").read_text("utf-8")
 
 
 def test_somebody_elses_report_is_not_overwritten(twoteachers, tmp_path):
@@ -70,7 +72,9 @@ def with_a_figure():
     return verification.verify(["fig-1"])
 
 
-@pytest.mark.parametrize("name", ["index.html", "report.json", "figures/figure-1.png"])
+@pytest.mark.parametrize(
+    "name", ["index.html", "report.json", "comment.tex", "figures/figure-1.png"]
+)
 @pytest.mark.parametrize("earlier", [None, "eq-12", "fig-1"])
 def test_only_what_we_wrote_is_replaced(with_a_figure, tmp_path, earlier, name):
     if earlier:
@@ -137,7 +141,7 @@ def test_an_interruption_while_files_move_finishes_the_move(tmp_path, monkeypatc
     monkeypatch.setattr(os, "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
         verification.write_report(audit, tmp_path)
-    assert [b"verify eq-33" in text for text in contents(tmp_path).values()] == [True] * 3
+    assert [b"verify eq-33" in text for text in contents(tmp_path).values()].count(True) == 3
 
 
 def test_explain_shows_the_counter_example_the_correction_and_the_proof(twoteachers):
@@ -148,6 +152,20 @@ def test_explain_shows_the_counter_example_the_correction_and_the_proof(twoteach
     assert "Axioms" in twoteachers("explain eq-33").out
     assert len(twoteachers("explain").out.splitlines()) == len(catalogue.claims())
     assert "did you mean eq-12?" in twoteachers("explain eq12").refusal
+
+
+def test_explain_loads_one_module_of_claims_and_draws_nothing(program):
+    command = [sys.executable, "-v", program, "explain", "fig-1"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = set(re.findall(r"^import '([\w.]+)'", log, re.M))
+    assert len(imported & catalogue.modules().keys()) == 1
+    assert not imported & {"matplotlib", "jinja2", "joblib"}
+
+
+def test_the_terminal_and_the_record_give_the_errata_by_cause(twoteachers, tmp_path):
+    assert ": eq-12, eq-13\n" in twoteachers("verify eq-13 eq-12 --out", tmp_path).out
+    claims = json.loads((tmp_path / "report.json").read_bytes())["claims"]
+    assert [claim["cause"] for claim in claims] == ["eq-12", "eq-12"]
 
 
 def test_text_stays_text_in_every_markup():

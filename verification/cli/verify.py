@@ -1,13 +1,16 @@
 """`twoteachers verify`, `explain` and `errata`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
 import verification
 from verification.cli.progress import progress
-lazy from verification.report import folder, pages, terminal
+lazy from verification.judging import judge
+lazy from verification.report import folder, terminal
+lazy from verification.report.entries import Entry
+lazy from verification.runner import settings_for
 
 Full = Annotated[bool, Option("--full", help="Wider ranges and larger networks; takes minutes.")]
 Seed = Annotated[str, Option(metavar="S", help="Seed of the statistical checks.")]
@@ -55,17 +58,24 @@ def explain(
     if id is None:
         terminal.list_claims(verification.catalogue.claims())
         return
+    settings = settings_for(seed, full)
     with progress("explain", 1):
-        audit = verification.verify([id], full=full, seed=seed)
-    terminal.explain(*pages.entries(audit))
-    raise Exit(0 if audit.passed else 1)
+        claim = verification.catalogue.claim(id)
+        finding = judge(claim, settings, draw=False)
+    terminal.explain(Entry(claim, finding, settings))
+    raise Exit(0 if finding.passed else 1)
 
 
-def errata() -> None:
-    """Print the errata on record, as Markdown.
+def errata(
+    format: Annotated[
+        Literal["markdown", "latex"],
+        Option("--format", case_sensitive=False, help="A page, or the Comment's table."),
+    ] = "markdown",
+) -> None:
+    """Print the errata on record, by cause.
 
     \b
     Example:
-      twoteachers errata
+      twoteachers errata --format latex
     """
-    print(verification.errata())
+    print(verification.errata(format))

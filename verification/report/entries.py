@@ -1,5 +1,6 @@
 """What the report says about one claim, whatever the format."""
 
+import re
 from dataclasses import dataclass
 
 from verification.claim import Claim, Evidence, Outcome, Settings, Verdict
@@ -21,7 +22,7 @@ EVIDENCE_MEANINGS = {
     Evidence.NUMERICAL: "at the stated precision and points",
     Evidence.STATISTICAL: "by simulation, with the stated test and false-alarm rate",
 }
-_REMEDY_LABELS = {
+REMEDY_LABELS = {
     Verdict.MISPRINT: "Write instead",
     Verdict.FALSE: "What is true",
     Verdict.GAP: "The missing step",
@@ -33,6 +34,20 @@ def remedy(claim: Claim) -> str:
     """The correction, the missing step, or the region of validity."""
     amendment = claim.correction or claim.caveat
     return amendment.text if amendment else ""
+
+
+def equation(claim: Claim) -> int | None:
+    """The paper's number for the equation that the claim is, or is a line of."""
+    match = re.match(r"eq-(\d+)", claim.id)
+    return int(match[1]) if match else None
+
+
+def place(claim: Claim) -> str:
+    """Where a reader finds it in the paper, such as 'Eq. (12)' or 'Appendix C'."""
+    if number := equation(claim):
+        return f"Eq. ({number})"
+    part = claim.section.partition(".")[0]
+    return part if part.startswith("Appendix") else f"Section {part}"
 
 
 @dataclass(frozen=True)
@@ -63,10 +78,15 @@ class Entry:
             return [("Measured", _detail(finding.printed))] if finding.printed else []
         return _present(
             ("Counter-example" if finding.corrected else "Found", _detail(finding.printed)),
-            (_REMEDY_LABELS.get(finding.verdict, ""), remedy(claim)),
+            (REMEDY_LABELS.get(finding.verdict, ""), remedy(claim)),
             ("Confirmed", _detail(finding.corrected or finding.caveat)),
             ("Consequence", claim.consequence),
         )
+
+    @property
+    def measured(self) -> str:
+        """What earned the verdict: the size of an error, the hole in an argument, or agreement."""
+        return _detail(self.finding.caveat or self.finding.printed)
 
     @property
     def trusted(self) -> str:

@@ -15,23 +15,25 @@ from verification.claim import Outcome
 from verification.exhibits import Table
 from verification.report import pages
 from verification.report.entries import Entry, remedy
+from verification.report.overview import Overview
 from verification.runner import Audit
 
 FORMAT = 1
-_PAGES = ("index.html", "report.md")
+_PAGES = ("index.html", "report.md", "comment.tex", "comment.bib")
 _RECORD = "report.json"
 
 
 def write_report(audit: Audit, out: str | os.PathLike[str] = "report") -> Path:
     """Write the report under `out` and return its front page. An earlier report is replaced."""
     folder = Path(out)
-    files = {name: pages.page(name, audit).encode() for name in _PAGES}
-    for name, picture in pages.pictures(audit).items():
+    run = Overview(audit)
+    files = {name: pages.page(name, run).encode() for name in _PAGES}
+    for name, picture in run.pictures.items():
         files |= {f"figures/{name}.{suffix}": data for suffix, data in picture.files.items()}
     check_report_folder(folder, files)
     # Figures that an earlier run left here stay ours, so that a later run may replace them.
     ours = _written_earlier(folder) | {name: _digest(data) for name, data in files.items()}
-    record = json.dumps(_record(audit) | {"files": ours}, indent=2, ensure_ascii=False)
+    record = json.dumps(_record(run) | {"files": ours}, indent=2, ensure_ascii=False)
     write_together("out", folder, {_RECORD: record.encode()} | files)
     return folder / _PAGES[0]
 
@@ -80,12 +82,12 @@ def _digest(contents: bytes) -> str:
     return hashlib.sha256(contents).hexdigest()
 
 
-def _record(audit: Audit) -> dict[str, Any]:
+def _record(run: Overview) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        "provenance": audit.provenance,
-        "passed": audit.passed,
-        "claims": [_claim_record(entry) for entry in pages.entries(audit)],
+        "provenance": run.audit.provenance,
+        "passed": run.audit.passed,
+        "claims": [_claim_record(entry) for entry in run.entries],
     }
 
 

@@ -1,75 +1,53 @@
 """Filling the templates."""
 
 import base64
-from collections import Counter
-from collections.abc import Iterable
+from datetime import date
 from functools import cache
-from itertools import groupby
+from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-from verification import catalogue
+from symbolic.inputs.arguments import shown
+from symbolic.inputs.errors import InputError
 from verification.causes import by_cause
-from verification.claim import Section, Verdict
 from verification.exhibits import Table
-from verification.judging import Picture
-from verification.report import markup
-from verification.report.entries import EVIDENCE_MEANINGS, VERDICT_MEANINGS, Entry, remedy
-from verification.runner import Audit
+from verification.report import entries, markup
+from verification.report.overview import Overview
 
 KEY_FIGURE = "figure-4"
+_ERRATA = {"markdown": "errata.md", "latex": "latex/errata_table.tex"}
 
 
-def entries(audit: Audit) -> list[Entry]:
-    return [Entry(claim, audit.findings[claim.id], audit.settings) for claim in audit.claims]
+def page(name: str, run: Overview) -> str:
+    """One file of the report, such as 'index.html' or 'comment.tex'."""
+    template = f"latex/{name}" if name.startswith("comment") else name
+    key_figure = run.pictures.get(KEY_FIGURE)
+    return _render(template, run=run, audit=run.audit, causes=run.causes, key_figure=key_figure)
 
 
-def pictures(audit: Audit) -> dict[str, Picture]:
-    exhibits = (exhibit for finding in audit.findings.values() for exhibit in finding.exhibits)
-    return {exhibit.name: exhibit for exhibit in exhibits if isinstance(exhibit, Picture)}
-
-
-def counts(listed: Iterable[Entry]) -> dict[Verdict, int]:
-    """The paper's claims by computed verdict."""
-    tally = Counter(entry.finding.verdict for entry in listed if not entry.is_ours)
-    return {verdict: tally[verdict] for verdict in Verdict if tally[verdict]}
-
-
-def page(template: str, audit: Audit) -> str:
-    """The whole report, as 'index.html' or 'report.md'."""
-    listed = entries(audit)
-    confirmed = [entry.claim for entry in listed if entry.finding.passed]
-    headlines = [claim for claim in confirmed if claim.headline]
-    headlines.sort(key=lambda claim: claim.section != Section.CONCLUSIONS)
-    papers = [claim for claim in headlines if not claim.ours]
-    standing = (Verdict.HOLDS, Verdict.GAP)
-    return _render(
-        template,
-        audit=audit,
-        entries=listed,
-        sections={
-            section: list(group) for section, group in groupby(listed, lambda e: e.claim.section)
-        },
-        counts=counts(listed),
-        is_partial=len(listed) < len(catalogue.claims()),
-        headlines={
-            "What stands": [claim for claim in papers if claim.verdict in standing],
-            "What needs care": [claim for claim in papers if claim.verdict not in standing],
-            "What we add": [claim for claim in headlines if claim.ours],
-        },
-        errata=[*cause.claims for cause in by_cause(confirmed)],
-        key_figure=pictures(audit).get(KEY_FIGURE),
-    )
-
-
-def errata() -> str:
-    """The errata on record, as Markdown."""
-    recorded = [*cause.claims for cause in by_cause()]
-    return _render("errata.md", errata=recorded)
+def errata(format: str = "markdown") -> str:
+    """The errata on record, by cause: a page of 'markdown', or a table in 'latex'."""
+    if format not in _ERRATA:
+        raise InputError(f"format must be markdown or latex; got {shown(format)}")
+    return _render(_ERRATA[format], causes=by_cause())
 
 
 def _render(template: str, **context: object) -> str:
-    return _templates().get_template(template).render(context)
+    templates = _templates()
+    if template.startswith("latex/"):  # braces and percent signs are LaTeX's own
+        templates = templates.overlay("<%", "%>", "<<", ">>", "<#", "#>")
+    return templates.get_template(template).render(context)
+
+
+@jinja2.pass_context
+def _html(context: Any, text: str) -> Markup:
+    """With links to the claims that this report holds."""
+    return markup.html(text, context["audit"].findings)
+
+
+def _counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 @cache
@@ -82,12 +60,21 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {
-        "html": markup.html,
+        "html": _html,
+        "latex": markup.latex,
         "markdown": markup.markdown,
         "markdown_literal": markup.markdown_literal,
-        "remedy": remedy,
+        "remedy": entries.remedy,
+        "equation": entries.equation,
+        "place": entries.place,
+        "counted": _counted,
         "base64": lambda contents: base64.b64encode(contents).decode(),
     }
     templates.tests["table"] = lambda exhibit: isinstance(exhibit, Table)
-    templates.globals |= {"verdicts": VERDICT_MEANINGS, "kinds_of_evidence": EVIDENCE_MEANINGS}
+    templates.globals |= {
+        "year": date.today().year,
+        "verdicts": entries.VERDICT_MEANINGS,
+        "kinds_of_evidence": entries.EVIDENCE_MEANINGS,
+        "remedy_labels": entries.REMEDY_LABELS,
+    }
     return templates

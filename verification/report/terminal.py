@@ -10,10 +10,10 @@ from rich.text import Text
 
 from verification.claim import Claim
 from verification.exhibits import Table
-from verification.report import pages
 from verification.report.entries import EVIDENCE_MEANINGS, VERDICT_MEANINGS, Entry
 from verification.report.markup import plain
 from verification.runner import Audit
+lazy from verification.report.overview import Overview
 
 
 def list_claims(claims: Iterable[Claim]) -> None:
@@ -24,9 +24,15 @@ def list_claims(claims: Iterable[Claim]) -> None:
 
 
 def summarise(audit: Audit) -> None:
-    entries = pages.entries(audit)
-    if counts := pages.counts(entries):
-        print("The paper:", ", ".join(f"{count} {verdict}" for verdict, count in counts.items()))
+    run = Overview(audit)
+    entries = run.entries
+    if run.counts:
+        print("The paper:", ", ".join(f"{n} {verdict}" for verdict, n in run.counts.items()))
+    if run.causes:
+        print("Errata by cause, worst first:")
+    for cause in run.causes:
+        spoiled = ", ".join(claim.id for claim in cause.claims)
+        print(f"  {cause.origin.title}{' (harmless)' * cause.harmless}: {spoiled}")
     for entry in entries:
         if entry.alarm:
             print(f"FAILED {entry.claim.id}: {entry.alarm}")
@@ -67,6 +73,8 @@ def _fields(entry: Entry) -> Iterator[tuple[str, str]]:
     yield from entry.conditions
     for description, outcome in finding.wrong.items():
         yield "ACCEPTS" if outcome.agrees else "Rejects", f"{description}. {outcome.detail}"
+    if claim.cause not in ("", claim.id):
+        yield "Follows from", claim.cause
     if claim.rests_on:
         yield "Rests on", ", ".join(claim.rests_on)
 

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
+lazy from scipy.special import ndtr
 
 import symbolic
 from numeric.floats import Floats

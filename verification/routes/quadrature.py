@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.special import gammaln, roots_legendre, softmax
+lazy from scipy.special import gammaln, roots_legendre, softmax
 
 from numeric.floats import Floats
 

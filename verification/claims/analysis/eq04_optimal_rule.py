@@ -4,7 +4,7 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from scipy.integrate import cumulative_simpson
+lazy from scipy.integrate import cumulative_simpson
 
 import numeric
 from verification.claim import Evidence, Outcome, Settings, Verdict, claim

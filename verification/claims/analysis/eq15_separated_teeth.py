@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import sympy
-from scipy.optimize import brentq
+lazy from scipy.optimize import brentq
 
 import numeric
 import symbolic

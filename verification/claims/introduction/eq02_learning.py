@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import sympy
-from scipy.special import ndtr
+lazy from scipy.special import ndtr
 
 import numeric
 from numeric.floats import Floats
