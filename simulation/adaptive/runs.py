@@ -21,7 +21,10 @@ from symbolic.inputs.arguments import Real, whole
 from symbolic.teachers import Teacher, TeacherLike
 
 _BLOCK_ENTRIES = 32_768
+"""Examples are drawn in blocks of about this many entries, which fit the processor's cache."""
+
 _TEACHING, _TESTING = range(2)
+"""Labels that give each use its own random stream."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class AdaptiveRuns(Runs):
     """The dilution that the student has confirmed; NaN where it has confirmed none."""
     rejected: Floats
     """1 where the student reports that no diluted teacher fits; else 0."""
+    inferred_flip: Floats
+    """`Belief.flip`, the share of labels that it takes to be wrong; NaN where it is `rejected`."""
 
 
 _MEASURED = [field.name for field in fields(AdaptiveRuns) if field.name != "weights"]
@@ -54,6 +59,8 @@ def learn_adaptive(
 ) -> AdaptiveRuns:
     """`learn` for an `AdaptiveStudent`. Each run draws its teacher's support and signs at random.
 
+    The student learns from the teacher's noisy labels, and is measured against the clean ones.
+
     >>> result = learn_adaptive(5, 200, [20, 500], range(3), seed=0)
     >>> result.recovered.mean(axis=0), result.dilution[:, -1]
     (array([0., 1.]), array([5., 5., 5.]))
@@ -72,7 +79,8 @@ def learn_adaptive(
         rng = np.random.default_rng([*key, runs[row], _TEACHING])
         target = _draw_teacher(teacher, size, rng)
         # The blocks do not depend on the checkpoints, so neither do the examples.
-        blocks, waiting = _examples(target, rng, math.inf), np.empty((0, size + 1), np.int8)
+        blocks = _examples(teacher, target, rng, math.inf)
+        waiting = np.empty((0, size + 1), np.int8)
         for column, count in enumerate(counts):
             while wanted := count - student.examples:
                 if watch[STOP]:
@@ -84,7 +92,8 @@ def learn_adaptive(
             measured = _measure(student, target, teacher)
             if tests:
                 fresh = np.random.default_rng([*key, runs[row], _TESTING, count])
-                exam = takewhile(lambda _: not watch[STOP], _examples(target, fresh, tests))
+                questions = _examples(teacher.noiseless, target, fresh, tests)
+                exam = takewhile(lambda _: not watch[STOP], questions)
                 wrong = sum((student.predict(each[:, :-1]) != each[:, -1]).sum() for each in exam)
                 measured["disagreement"] = wrong / tests
             for name, record in records.items():
@@ -105,20 +114,30 @@ def _draw_teacher(teacher: Teacher, size: int, rng: np.random.Generator) -> Floa
     return target
 
 
-def _examples(target: Floats, rng: np.random.Generator, count: float) -> Iterator[Signs]:
+def _examples(
+    teacher: Teacher, target: Floats, rng: np.random.Generator, count: float
+) -> Iterator[Signs]:
     """Blocks of random inputs, with the teacher's label as a last column."""
-    support = np.flatnonzero(target)
+    support, noise = np.flatnonzero(target), float(teacher.noise) * np.linalg.norm(target)
     while count:
         rows = int(min(count, max(_BLOCK_ENTRIES // len(target), 1)))
         block = 2 * rng.integers(2, size=(rows, len(target) + 1), dtype=np.int8) - 1
-        block[:, -1] = np.where(block[:, support] @ target[support] > 0, 1, -1)
+        field = block[:, support] @ target[support]
+        if noise:
+            field += noise * rng.standard_normal(rows)
+        if teacher.flip:
+            field[rng.random(rows) < float(teacher.flip)] *= -1
+        block[:, -1] = np.where(field, np.sign(field), block[:, -1])  # a tie keeps its random sign
         yield block
         count -= rows
 
 
 def _measure(student: AdaptiveStudent, target: Floats, teacher: Teacher) -> dict[str, float]:
+    """What `AdaptiveRuns` records at a checkpoint, except for `disagreement`."""
     weights, unit, belief = student.weights, target / np.linalg.norm(target), student.belief
+    # The angle over π. Unlike the arccosine of the overlap, this keeps its digits when small.
     error = 2 / math.pi * math.atan2(np.linalg.norm(weights - unit), np.linalg.norm(weights + unit))
+    # The stray part of the weights, squared, and scaled so that squaring again cannot underflow.
     off = np.square(weights - (weights @ unit) * unit if teacher.spherical else weights[unit == 0])
     off /= off.max(initial=0) or 1
     return {
@@ -128,4 +147,5 @@ def _measure(student: AdaptiveStudent, target: Floats, teacher: Teacher) -> dict
         "recovered": np.array_equal(weights, unit),
         "dilution": belief.dilution or math.nan,
         "rejected": belief.status == "no diluted teacher fits",
+        "inferred_flip": math.nan if belief.flip is None else belief.flip,
     }

@@ -13,6 +13,7 @@ import simulation
 from simulation import AdaptiveStudent, learn_adaptive
 from simulation.adaptive import filtering, repeats, trials
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import Teacher
 
 NO_FIT = "no diluted teacher fits"
 
@@ -44,6 +45,40 @@ def test_recovery_targets(teacher, examples, size):
     at_bound, at_target = runs.recovered.mean(axis=0)
     assert at_bound < 0.5
     assert at_target >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("dilution", "examples"), [(1, 180), (3, 300), (5, 350), (9, 520), (15, 750)]
+)
+def test_recovery_targets_with_flipped_labels(dilution, examples):
+    runs = learn_adaptive(Teacher(dilution, flip=0.05), 500, [examples], range(100), seed=161803)
+    assert runs.recovered.mean() >= 0.95
+    assert not runs.rejected.any()
+    assert np.median(runs.inferred_flip) == pytest.approx(0.05, abs=0.012)
+
+
+@pytest.mark.parametrize(
+    ("teacher", "wrong_labels", "disagreement"),
+    [
+        (Teacher(3, flip=0.1), 0.1, 0),
+        (Teacher(3, flip=0.05, noise=1), 0.2496, 0),  # 0.05 + 0.9 [¾ Φ(−1/√3) + ¼ Φ(−√3)]
+        (Teacher(4, flip=0.05), 0.05, 3 / 16),  # half of the ties
+    ],
+    ids=str,
+)
+def test_runs_learn_with_noise_and_are_measured_without(teacher, wrong_labels, disagreement):
+    runs = learn_adaptive(teacher, 50, [6000], range(10), seed=9, test_inputs=2000)
+    assert (runs.dilution == teacher.dilution).all()
+    assert not runs.error.any()
+    assert runs.inferred_flip.mean() == pytest.approx(wrong_labels, abs=0.008)
+    assert runs.disagreement.mean() == pytest.approx(disagreement, rel=0.06)
+
+
+def test_runs_with_unequal_weights_are_rejected():
+    runs = learn_adaptive(Teacher(weights=[2, 1, 1, 1]), 64, [1500], range(10), seed=10)
+    assert runs.rejected.all()
+    assert np.isnan(runs.inferred_flip).all()
+    assert (runs.error < 0.15).all()
 
 
 def test_a_large_teacher_among_many_inputs():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 lazy from matplotlib.figure import Figure
 
 import simulation
+from symbolic.teachers import Teacher
 from verification.claim import Evidence, Outcome, Preset, Settings, claim
 from verification.exhibits import Plot, Row, Table
 
@@ -24,6 +25,12 @@ TARGET_ERROR = 1e-3
 RULE_COUNTS = np.unique(np.geomspace(5, 8000, 120).round().astype(np.int64))
 STUDENTS = ("adaptive", "matched", "Hebb", "m → ∞")
 NO_FIT = "no diluted teacher fits"
+OTHER_TEACHERS = {"the sphere": Teacher("inf"), "weights 2, 1, 1, 1": Teacher(weights=[2, 1, 1, 1])}
+
+FLIP, NOISY_SIZE = 0.05, 500
+NOISY_BUDGETS = {1: 180, 3: 300, 5: 350, 9: 520, 15: 750}
+FLIP_TOLERANCE = 0.01
+"""Over five standard errors of the median of 60 runs, each of which has tested 1,000 labels."""
 
 
 def _counts(teacher: int, size: int, steps: int) -> Counts:
@@ -212,18 +219,12 @@ def _reports(settings: Settings) -> dict[int | str, list[int | str]]:
             for dilution, rejected in zip(runs.dilution[:, -1], runs.rejected[:, -1], strict=True)
         ]
 
-    def under_unequal_weights(rng: np.random.Generator) -> int | str:
-        inputs, student = rng.choice([-1, 1], (1500, 64)), simulation.AdaptiveStudent(64)
-        student.update(inputs, np.sign(inputs[:, :4] @ [2, 1, 1, 1]))
-        return student.belief.dilution or student.belief.status
-
     seed = settings.seed_for("outside the family")
     reports: dict[int | str, list[int | str]] = {
         teacher: said(_adaptive(teacher, SIZE, settings)[1]) for teacher in BUDGETS
     }
-    reports["the sphere"] = said(simulation.learn_adaptive("inf", 64, [3000], range(20), seed))
-    streams = np.random.default_rng(seed).spawn(20)
-    reports["weights 2, 1, 1, 1"] = [under_unequal_weights(rng) for rng in streams]
+    for name, other in OTHER_TEACHERS.items():
+        reports[name] = said(simulation.learn_adaptive(other, 64, [3000], range(20), seed))
     return reports
 
 
@@ -261,3 +262,66 @@ def belief(expected: Callable[[int | str], int | str], settings: Settings) -> Ou
             )
         right, total = right + len(reports) - len(others), total + len(reports)
     return Outcome(True, f"{right:,} of {total:,} runs report as stated.")
+
+
+@cache
+def _noisy(dilution: int, settings: Settings) -> simulation.AdaptiveRuns:
+    """Runs with flipped labels, measured at the budget and well past the confirmation."""
+    teacher, budget = Teacher(dilution, flip=FLIP), NOISY_BUDGETS[dilution]
+    counts, seed = [budget, 1000 + 2 * budget], settings.seed_for("noisy")
+    return simulation.learn_adaptive(teacher, NOISY_SIZE, counts, range(RUNS[settings]), seed)
+
+
+def _with_noise(settings: Settings) -> Iterator[Table]:
+    rows: list[Row] = []
+    for dilution, budget in NOISY_BUDGETS.items():
+        runs = _noisy(dilution, settings)
+        rows.append(
+            {"$m_B$": dilution, "examples": budget}
+            | {"recovered by then": f"{runs.recovered[:, 0].mean():.0%}"}
+            | {"confirmed in the end": f"{np.mean(runs.dilution[:, -1] == dilution):.0%}"}
+            | {"inferred flip rate": round(float(np.median(runs.inferred_flip[:, -1])), 3)}
+        )
+    yield Table(
+        "The adaptive student at $N=500$, with 5% of the labels flipped. Runs end after twice the "
+        "examples shown and 1,000 more. The inferred rate is the median over runs at the end.",
+        rows,
+    )
+
+
+@claim(
+    id="adaptive-noise",
+    title="The adaptive student survives flipped labels, and finds their rate",
+    statement=(
+        "With 5% of the labels flipped, which it is not told, the adaptive student has weights "
+        r"exactly along $\mathbf{B}$ in 95% of runs after 180, 300, 350, 520 and 750 examples, for "
+        "$m_B=1,3,5,9,15$ at $N=500$. It goes on to confirm $m_B$, and reports a flip rate of 5%."
+    ),
+    assumptions="The teacher's support and signs are drawn at random, and flips are independent.",
+    evidence=Evidence.STATISTICAL,
+    scope=(
+        "60 runs for each teacher (200 with `--full`). At least 90% must confirm $m_B$, none may "
+        "confirm another dilution, and the median of the inferred rates must be within 0.01. A "
+        "student that fails in fewer than 0.2% of runs raises a false alarm with probability "
+        "below $10^{-4}$."
+    ),
+    rests_on=("adaptive-belief",),
+    implemented_by="simulation.AdaptiveStudent",
+    exhibits=_with_noise,
+    printed=FLIP,
+    wrong={"it takes the labels for clean": 0.0, "it reports twice the rate": 2 * FLIP},
+)
+def noise(reported: float, settings: Settings) -> Outcome:
+    shares, rates = [], []
+    for dilution in NOISY_BUDGETS:
+        runs = _noisy(dilution, settings)
+        named = runs.dilution[~np.isnan(runs.dilution)]
+        if (named != dilution).any() or np.mean(runs.dilution[:, -1] == dilution) < 0.9:
+            return Outcome(False, f"The runs with m_B = {dilution} do not confirm it as stated.")
+        shares.append(runs.recovered[:, 0].mean())
+        rates.append(np.median(runs.inferred_flip[:, -1]))
+    return Outcome(
+        bool(min(shares) >= SHARE and np.allclose(rates, reported, rtol=0, atol=FLIP_TOLERANCE)),
+        f"The lowest share recovered is {min(shares):.1%}. The inferred flip rates are "
+        f"{min(rates):.3f} to {max(rates):.3f}.",
+    )
