@@ -72,6 +72,7 @@ def accepts(conditions, conclusion, *hints):
         (equals(x ** (n + 1), x * x**n), [n >= 0], [n >= -1]),
         (equals(number(0) ** (n + 1), 0), [n >= 0], [n >= -1]),
         (x**n > 0, [x > 0], [x >= 0, n >= 0]),
+        (x**-n > 0, [x > 0], [x < 0]),
         (x**n >= 0, [x >= 0, n >= 0], [n >= 0]),
         (equals(factorial(n), n * factorial(n - 1)), [n >= 1], [n >= 0]),
         (binomial(n, k) > 0, [k >= 0, k <= n], [k >= 0, n >= 0]),
@@ -141,11 +142,11 @@ def for_large_n(start, relation):
     return rules.generalise(rules.algebra(relation, rules.assume(n >= start)), [n], [n >= start])
 
 
-def step_of(claim, variable=n):
+def step_of(claim, variable=n, start=0):
     following = rules.algebra(
         rules.substitute(claim, {variable: variable + 1}), rules.assume(claim)
     )
-    return rules.generalise(following, [variable], [variable >= 0, claim])
+    return rules.generalise(following, [variable], [variable >= start, claim])
 
 
 ZERO = number(0)
@@ -191,12 +192,10 @@ MISUSES = {
         tends(n, n, 0), reciprocal(n), reciprocal(n), for_large_n(1, n > 0)
     ),
     "a bound that never starts": lambda: rules.limit_sign(
-        rules.continuity(x - 1, {x: rules.vanishing(n)}),
-        rules.generalise(
-            rules.algebra(1 / sqrt(n) - 1 >= 0, rules.assume(n >= n + 1), rules.assume(n > 0)),
-            [n],
-            [n >= n + 1],
-        ),
+        rules.continuity(x - 1, {x: rules.vanishing(n)}), for_large_n(n + 1, 1 / sqrt(n) - 1 >= 0)
+    ),
+    "induction from a start that moves": lambda: rules.induction(
+        n, n, n > 0, rules.assume(n > 0), step_of(n > 0, start=n)
     ),
     "the mean value across a pole": lambda: rules.mean_value(define("f", [x], 1 / (x - 1))),
     "the mean value across a jump": lambda: rules.mean_value(define("f", [x], floor(x))),
