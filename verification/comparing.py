@@ -139,7 +139,7 @@ def proved(argument: Argument, candidate: Any) -> Outcome:
     proof = argument(candidate)
     if proof.holds:
         return Outcome(True, "The kernel checks every step of the proof.", proof)
-    return Outcome(False, f"The proof fails at this step. {proof.steps[-1].text}", proof)
+    return Outcome(False, f"The proof fails. {proof.steps[-1].text}", proof)
 
 
 def all_of(*outcomes: Outcome) -> Outcome:

@@ -117,5 +117,5 @@ def _refused_step(refusal: Refused) -> Step:
     )
     text = f"The kernel refuses: {reason}."
     if isinstance(refusal, StepRefused):
-        text = f"{refusal.note} {typesetting.sentence(refusal.goal)} {text}"
+        text = f"“{refusal.note}” {text}"
     return Step(text, "refused", False)

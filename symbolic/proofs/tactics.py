@@ -33,11 +33,11 @@ _x, _y = reals("x y")
 
 
 class StepRefused(Refused):
-    """A step that the kernel did not accept: its words, its statement, and the reason."""
+    """A step that the kernel did not accept: its words, and the reason."""
 
-    def __init__(self, note: str, goal: Term, reason: Refused) -> None:
+    def __init__(self, note: str, reason: Refused) -> None:
         super().__init__(*reason.args)
-        self.note, self.goal = note, goal
+        self.note = note
 
 
 def show(note: str, goal: Term, *hints: Hint) -> Theorem:
@@ -45,7 +45,7 @@ def show(note: str, goal: Term, *hints: Hint) -> Theorem:
     try:
         return rules.noted(_derive((), goal, hints), note)
     except Refused as reason:
-        raise StepRefused(note, goal, reason) from reason
+        raise StepRefused(note, reason) from reason
 
 
 def both(*theorems: Theorem) -> Theorem:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from symbolic.proofs.kernel import rules
 from symbolic.proofs.kernel.terms import Term, expanded, free, parts, substitute
 
 _SUM, _PRODUCT, _FRACTION, _ATOM = range(4)
@@ -38,21 +39,11 @@ def definition(function: Term) -> str:
     parameters = parts(function[2])
     if function[0] == "explicit":
         return f"$${tex(function(*parameters))} = {tex(function[3])}$$"
-    j, *rest = parameters
     if _is_sum(function):
-        count = Term("whole", "J")
-        return f"$${tex(function(count, *rest))} = {_sum(function, count, *rest)}$$"
-
-    def tied(term: Term) -> Term:
-        inner = [tied(part) for part in parts(term)]
-        if term[0] == "previous":
-            return function(j, *inner)
-        return Term(term[0], *inner) if inner else term
-
-    return (
-        f"$${tex(function(0, *rest))} = {tex(function[3])}$$ "
-        f"$${tex(function(j + 1, *rest))} = {tex(tied(function[4]))}$$"
-    )
+        arguments = Term("whole", "J"), *parameters[1:]
+        return f"$${tex(function(*arguments))} = {_sum(function, *arguments)}$$"
+    equations = (rules.statement(each)[3] for each in rules.definition(function))
+    return " ".join(f"$${tex(equation)}$$" for equation in equations)
 
 
 def tex(term: Term, at_least: int = _SUM) -> str:
