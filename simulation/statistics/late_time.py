@@ -1,4 +1,4 @@
-"""Where a learning curve ends up, and whether it has arrived.
+"""Where a learning curve ends up, and how fast it is still moving.
 
 Everything rests on each run's mean error over the last few octaves (doublings) of the examples.
 The checkpoints of a run depend on each other, so every interval counts whole runs.
@@ -37,35 +37,22 @@ examples, its 95% interval covers 64% of the time with 2 runs, 91% with 20 and 9
 COLLAPSED, DISPERSED = 2, 10
 """A run has collapsed if its participation has fallen from above 10 weights to below 2."""
 
-NEGLIGIBLE_ERROR = 1e-9
-"""A tail mean below this has arrived at zero, though it goes on falling."""
-
-NEGLIGIBLE_CHANGE = 0.005
-"""A relative change per octave that does not count as motion, however well it is measured."""
-
-RESOLVED_CHANGE = 0.05
-"""A curve has not converged until the data rule out a relative change per octave this large."""
-
-MOTION_FALSE_ALARM = 1e-3
-"""How often a flat curve is said to move."""
-
 
 def late_time(
     examples: NDArray[np.int64], error: Floats, participation: Floats
-) -> dict[str, float | bool]:
+) -> dict[str, float]:
     """The late-time estimates from arrays [run, checkpoint], under their names in `simulate`."""
     octaves = _octave_means(examples, error)
     estimates = {"tail_mean": _tail_mean(octaves), "bulirsch_stoer": _extrapolated(octaves)}
     trusted = _nearly_normal(octaves) and (
         len(error) >= RUNS_FOR_TWO_STATES or not _any_collapsed(examples, participation)
     )
-    found: dict[str, float | bool] = {}
+    found: dict[str, float] = {}
     for name, (estimate, *ends) in estimates.items():
         low, high = ends if trusted and ends[0] < ends[1] else (math.nan, math.nan)
         found |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
     change, change_se = _relative_change(octaves)
-    arrived = found["tail_mean"] < NEGLIGIBLE_ERROR or _is_flat(change, change_se, len(error))
-    return found | {"change": change, "change_se": change_se, "converged": arrived}
+    return found | {"change": change, "change_se": change_se}
 
 
 def _octave_means(examples: NDArray[np.int64], error: Floats) -> Floats:
@@ -132,11 +119,3 @@ def _relative_change(octaves: Floats) -> tuple[float, float]:
         return math.nan, math.nan
     ratio = octaves[:, -1].mean() / before
     return float(ratio - 1), float(standard_error(octaves[:, -1] - ratio * octaves[:, -2]) / before)
-
-
-def _is_flat(change: float, change_se: float, runs: int) -> bool:
-    """No motion is detected, and there are runs enough to have detected it."""
-    change_se = np.nan_to_num(change_se)  # runs that have all stopped moving have none
-    detected = change_se * stdtrit(runs - 1, 1 - MOTION_FALSE_ALARM / 2)
-    possible = abs(change) + change_se * stdtrit(runs - 1, (1 + CONFIDENCE) / 2)
-    return bool(abs(change) <= max(detected, NEGLIGIBLE_CHANGE) and possible < RESOLVED_CHANGE)

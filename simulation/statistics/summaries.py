@@ -10,9 +10,9 @@ import xarray as xr
 
 import numeric
 from numeric.floats import Floats, numpy_defaults
-from numeric.limits import MAX_ALPHA
 from numeric.students import Adaptive
-from simulation.statistics.late_time import NEGLIGIBLE_ERROR, RESOLVED_CHANGE, late_time
+from simulation.statistics.convergence import Status, convergence
+from simulation.statistics.late_time import late_time
 from simulation.statistics.uncertainty import share_standard_error, standard_error, upper_bound
 from simulation.sweeps.combinations import AXES, Experiment, Measurements, StoredRule
 from simulation.sweeps.results import Results
@@ -20,11 +20,11 @@ from symbolic.inputs.arguments import Real, exact, shown
 from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.inputs.seeds import SHORT_SEEDS
 
-LOOK_AHEAD = 1000
-"""The ODE is followed this many times further, to see whether a plateau is only a bottleneck."""
-
 BLOCK_VALUES = 10**6
 """Statistics copy their input, so they take about this many numbers at a time."""
+
+_ABSENT: dict[type, Any] = {bool: False, str: np.array("", np.array([*Status]).dtype)}
+"""What stands for a statistic of an experiment that has no runs, if not NaN."""
 
 
 def labelled(results: Results, *, ode: bool) -> xr.Dataset:
@@ -35,7 +35,7 @@ def labelled(results: Results, *, ode: bool) -> xr.Dataset:
         if measured := results.of(experiment):
             for name, value in _summary(experiment, measured, ode).items():
                 if name not in statistics:
-                    absent = False if isinstance(value, bool) else np.nan
+                    absent = _ABSENT.get(type(value), np.nan)
                     statistics[name] = np.full((len(grid), *np.shape(value)), absent)
                 statistics[name][index] = value
 
@@ -117,18 +117,10 @@ def _summary(experiment: Experiment, measured: Measurements, ode: bool) -> dict[
     examples = experiment.conditions.checkpoints
     summary: dict[str, Any] = _curves(measured, experiment.conditions.test_inputs)
     summary |= late_time(examples, measured["error"], measured["participation"])
-    # Two ways to look flat without having arrived: learning has hardly begun, or it is passing a
-    # bottleneck, which only the theory can tell from a fixed point.
-    more_to_come = examples[-1] < experiment.size
+    summary |= convergence(experiment, measured, summary)
     if ode:
-        alpha = examples / experiment.size
-        ahead = min(LOOK_AHEAD * alpha[-1], MAX_ALPHA)
-        error, disagreement = _theory(experiment, np.append(alpha, ahead))
-        summary |= {"ode_error": error[:-1], "ode_disagreement": disagreement[:-1]}
-        now, later = error[-2:]
-        more_to_come |= abs(later - now) > RESOLVED_CHANGE * now
-    if more_to_come and summary["tail_mean"] >= NEGLIGIBLE_ERROR:
-        summary["converged"] = False
+        error, disagreement = _theory(experiment, examples / experiment.size)
+        summary |= {"ode_error": error, "ode_disagreement": disagreement}
     return summary
 
 

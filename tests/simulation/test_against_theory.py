@@ -4,8 +4,6 @@ Each comparison allows for sampling error, at a false-alarm rate of 1e-7 (below 
 test in any profile), and for finite N, whose leading effect on the error is of order 1/N.
 """
 
-import dataclasses
-
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -74,22 +72,3 @@ def test_plateaus_lie_at_the_fixed_point(teacher, student, seed):
 def test_the_estimate_of_the_paper_is_rejected_as_the_plateau(teacher, student):
     estimate = float(numeric.estimated_error(teacher, student))
     assert excess(plateau(teacher, student, seed=0), estimate, finite_size=0.3) > 1
-
-
-def test_a_flat_curve_has_not_converged_if_the_ode_drops_later(monkeypatch):
-    arguments = (1, 3, 51, 4000, 50)
-    assert simulate(*arguments, seed=0).converged
-    curve = numeric.curve
-
-    def with_a_late_drop(teacher, student, alpha):
-        true = curve(teacher, student, alpha)
-        return dataclasses.replace(true, error=np.where(alpha < 10_000, true.error, 0))
-
-    monkeypatch.setattr(numeric, "curve", with_a_late_drop)
-    assert not simulate(*arguments, seed=0).converged
-
-
-def test_a_curve_that_has_hardly_begun_has_not_converged():
-    results = simulate(1, "hebb", 100_001, 16, 50, seed=0, test_inputs=0, ode=False)
-    assert abs(results.change) < 0.005
-    assert not results.converged

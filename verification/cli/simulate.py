@@ -202,7 +202,8 @@ def _show_briefly(
     for at, ending in zip(np.ndindex(results.tail_mean.shape), endings, strict=True):
         row = {name: ending[name] for name in varied}
         row |= {name: _with_interval(ending, name) for name in ("tail_mean", "bulirsch_stoer")}
-        row["status"] = "converged" if ending["converged"] else "not converged"
+        later = _cell(ending["later_error"])
+        row["status"] = ending["status"] + (f": ends near {later}" if later else "")
         row[f"alpha to {target.strip()}"] = _arrival(ending)
         if ending["student"] == "adaptive":
             row["belief"] = _belief(results.isel(dict(zip(AXES, at, strict=True))))
