@@ -28,7 +28,10 @@ class Engine(Protocol):
         """dR²/dα in float64, at each overlap."""
 
     def root_variances(self, digits: int) -> list[Exact]:
-        """1 − R² at each root of the drift below R = 1, in order of rising overlap."""
+        """1 − R² at each root of the drift below R = 1, in order of rising overlap.
+
+        If the overlap cannot grow from R = 0, that is where learning stops, and 1 comes first.
+        """
 
     def course(self, alpha: Floats, start: Fraction | None) -> Course:
         """The learning curve from J = 0, or else from the overlap `start` with Q = 1."""
@@ -37,13 +40,11 @@ class Engine(Protocol):
 def engine_for(teacher: Teacher, student: Student) -> Engine:
     if teacher.weights and student != Adaptive():
         return VectorEngine(teacher, student.facing(teacher))
-    if not teacher.in_the_paper:
-        raise InputError(f"teacher {teacher} has no theory here; simulate it instead")
     match student := student.facing(teacher):
         case Optimal(prior):
             return LatticeEngine(teacher, prior)
         case Hebb():
             return HebbEngine(teacher)
-        case Rule():
+        case Rule() if teacher.in_the_paper:
             return GeneralEngine(teacher, student)
     raise InputError(f"student {student} has no equation of motion; simulate it instead")

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -103,7 +103,7 @@ class Teacher:
         """Whether the field is normal. Otherwise it has levels."""
         return self.dilution is None
 
-    @property
+    @cached_property
     def noisy(self) -> bool:
         return any(getattr(self, name) for name in _NOISES)
 
@@ -112,7 +112,7 @@ class Teacher:
         """The same weights without the noise. Errors are measured against this one."""
         return Teacher(weights=self.weights) if self.weights else Teacher(self.dilution or _SPHERE)
 
-    @property
+    @cached_property
     def in_the_paper(self) -> bool:
         """Whether it is an odd majority or the sphere, without noise."""
         return not (self.noisy or self.weights) and self.squared_norm % 2 == 1
@@ -182,6 +182,16 @@ def read_teacher(value: TeacherLike, limit: int) -> Teacher:
             value = Teacher(dilution_or("teacher", value, limit, _SPHERE, odd=False), **options)
     dilution_or("teacher", value.dilution or _SPHERE, limit, _SPHERE, odd=False)
     return value
+
+
+def read_unweighted(value: TeacherLike, limit: int) -> Teacher:
+    """`read_teacher`, for a quantity that the overlap alone must fix."""
+    if (teacher := read_teacher(value, limit)).weights:
+        raise InputError(
+            "teacher must have equal weights here, since with unequal ones the overlap alone does "
+            "not say where the student is; use curve or simulate"
+        )
+    return teacher
 
 
 def read_prior(name: str, value: Real, limit: int) -> Teacher:

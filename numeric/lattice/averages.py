@@ -15,7 +15,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from numeric.arithmetic import Arithmetic, Number, arithmetic_for_tails
-from numeric.lattice.posterior import ROUNDING_BITS, Diluted, level_offset, log_weight, posterior
+from numeric.lattice.level_weights import log_binomial, log_label_probability
+from numeric.lattice.posterior import ROUNDING_BITS, Diluted, Spherical, level_offset, posterior
 from numeric.lattice.product import Product
 from numeric.lattice.quadrature import TanhSinh, Trapezoid
 from numeric.limits import refuse_if_slow
@@ -39,16 +40,22 @@ class _Window(NamedTuple):
 @contextmanager
 def planned(product: Product, variance: Exact, bits: int) -> Iterator[Average]:
     """The average of `product` where 1 − R² = `variance`, ready to be priced or evaluated."""
-    in_a_tail = product.spherical_factors and not product.teacher.spherical
-    precision = _precision(product, variance, bits)
-    with arithmetic_for_tails(variance if in_a_tail else 1, precision) as ar:
+    teacher = product.teacher
+    narrowest: Exact = 1
+    if product.spherical_factors and not (teacher.spherical and teacher.in_the_paper):
+        narrowest = variance if teacher.in_the_paper else variance / bits
+    if teacher.noise:  # the rarest label has a probability of about exp(−m/2σ²)
+        narrowest = min(narrowest, 1000 * teacher.noise**2 / teacher.squared_norm)
+    with arithmetic_for_tails(narrowest, _precision(product, variance, bits)) as ar:
         yield Average(ar, product, variance, bits)
 
 
 def _precision(product: Product, variance: Exact, bits: int) -> int:
     """Nodes need more bits to resolve a width of v, unless they all lie next to φ = 0."""
-    at_zero = product.spherical_factors and product.teacher.spherical
-    return bits + ROUNDING_BITS + (0 if at_zero else size_in_bits(1 / variance))
+    teacher = product.teacher
+    at_zero = product.pulling_factors and teacher.spherical
+    exponent = size_in_bits(teacher.squared_norm / teacher.noise**2) if teacher.noise else 0
+    return bits + ROUNDING_BITS + exponent + (0 if at_zero else size_in_bits(1 / variance))
 
 
 class Average:
@@ -98,14 +105,16 @@ class Average:
         """The share of level k where each Υ is μ − Rφ: w_k [(δ₁ + vμ_k)(δ₂ + vμ_k) + R²v]."""
         teacher = self.laws[self.product.teacher]
         assert isinstance(teacher, Diluted)
-        level = teacher.level(k)
+        level, margin = teacher.level(k), teacher.margins[k]
+        square = Fraction(margin * abs(margin), teacher.m)
 
         def mean_upsilon(m: Teacher) -> Number:
             law = self.laws[m]
             assert isinstance(law, Diluted)
             nearest = law.likeliest(self.overlap**2 * level)
-            offset = level_offset(self.ar, law.m, nearest, Fraction((2 * k + 1) ** 2, teacher.m))
-            return offset + self.variance * level
+            return (
+                level_offset(self.ar, law.m, law.margins[nearest], square) + self.variance * level
+            )
 
         first, second = mean_upsilon(self.product.first), self.product.second
         other = 2 * self.variance * level - first if second is None else mean_upsilon(second)
@@ -113,11 +122,12 @@ class Average:
 
     def _windows(self) -> tuple[Number, list[_Window]]:
         """The size of the integral before any cancellation, and the stretches of φ that matter."""
-        teacher, factors = self.laws[self.product.teacher], self.product.spherical_factors
+        teacher, factors = self.laws[self.product.teacher], self.product.pulling_factors
         reach = math.sqrt(2 * self.depth)
         if not isinstance(teacher, Diluted):
-            end = reach * self.width if factors else self.ar.number(reach)
-            whole = _Window(-reach * self.width, end, [_Bump(0, 0 * end, self.depth)])
+            end = reach * self.width if factors else reach * self.ar.number(1)
+            start = -end if teacher.flip or teacher.width > 1 else -reach * teacher.width
+            whole = _Window(start, end, [_Bump(0, 0 * end, self.depth)])
             # Each Υ(m = ∞), the teacher's too, brings a factor √v, and so does a narrow window.
             powers = factors and factors + 1 + (self.product.second is None)
             return self.width**powers, [whole]
@@ -125,11 +135,17 @@ class Average:
         # Each factor Υ(m = ∞) falls like exp(−R²φ²/2v), which pulls the bumps towards φ = 0.
         pull = factors * self.overlap**2
         fall = pull * self.overlap**2 / ((1 + pull) * 2 * self.variance * teacher.m)
+        # Where wrong labels or ties set the size, the bumps that it would pull are simply dropped.
+        fading = self.product.spherical_factors and self.overlap**4 / (
+            4 * self.variance * teacher.m
+        )
         windows: list[_Window] = []
-        for k in range(teacher.top + 1):
-            depth = self.depth + log_weight(teacher.m, k) - float(fall * 4 * k * (k + 1))
-            if depth <= 0:
+        for k, n in enumerate(teacher.margins):
+            depth = self.depth + log_binomial(teacher.m, n) - float(fall * (n * n - 1))
+            if n > 0 and (depth <= 0 or (not factors and fading * n * n > self.depth)):
                 break
+            if depth <= 0 or (depth := depth + log_label_probability(teacher.teacher, n)) <= 0:
+                continue
             centre = self.overlap * teacher.level(k) / (1 + pull)
             half = math.sqrt(2 * depth) * self.width
             start, end, bumps = centre - half, centre + half, [_Bump(k, centre, depth)]
@@ -164,6 +180,7 @@ class Average:
         field = self.overlap * bump.centre
         k = law.likeliest(field)
         nearest = min(abs(law.boundary(j) - field) for j in (k - 1, k) if 0 <= j < law.top)
+        nearest = max(nearest - law.slack / (law.sharpness * law.root), 0)
         return min(float(nearest / self.width), 1e100)
 
     def _is_straight(self, law: Diluted, bump: _Bump) -> bool:
@@ -190,8 +207,9 @@ class Average:
     def _cuts(self, window: _Window) -> list[Number]:
         """The ends of the window, and the middle and both feet of each step in it."""
         cuts = {window.start, window.end}
-        if self.product.teacher.spherical:
-            cuts |= {0 * window.start, -window.start}
+        if isinstance(teacher := self.laws[self.product.teacher], Spherical):
+            reach = math.sqrt(2 * self.depth)
+            cuts |= {x * width for x in (-reach, 0, reach) for width in (self.width, teacher.width)}
         for law in self.stepped:
             foot = self.depth / (law.sharpness * law.root)
             visible = foot * (1 << 2 * self.bits) > 1 > 2 * foot * law.root

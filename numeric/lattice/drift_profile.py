@@ -10,11 +10,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+import mpmath
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from numeric.arithmetic import FLOAT
 from numeric.floats import Floats, numpy_defaults
 from numeric.lattice.float_averages import LIMIT_VARIANCE, float_averages
+from numeric.lattice.perfect_overlap import leak
 from numeric.lattice.product import Product
 from symbolic.inputs.errors import AccuracyError
 
@@ -31,12 +34,25 @@ _CLEARANCE = 0.008
 """At a resonance with v·m below this, the steps of Υ lie 11 widths from the bumps of the density.
 They do not show in float64, and the drift is v."""
 
+_DEEPEST = 600
+"""Roots are sought where the drift is up to this many e-folds below 1, within float64's range."""
+
+_SLIGHT_LEAK = 1e-6
+"""At a resonance, a leak D with D·m below this puts the root at v = D to any number of digits: the
+steps of Υ add only exp(−1/(2 D m))."""
+
+_SETTLED = 0.01
+"""No lowest v is taken above this for a teacher beyond the paper, whose mismatch may be large."""
+
 
 class Panel(NamedTuple):
     start: float
     end: float
     coefficients: list[float]
     error: float
+    """A generous bound, for telling signs."""
+    accuracy: float = 0.0
+    """The likely size of the error."""
 
     def __call__(self, s: float) -> float:
         # Clenshaw's recurrence, since chebval takes ten times as long on one number.
@@ -65,14 +81,25 @@ class Root(NamedTuple):
 
 
 class Profile:
-    def __init__(self, panels: list[Panel]) -> None:
-        self.panels = sorted(panels)
+    def __init__(self, panels: list[Panel], log_leak: float = -math.inf) -> None:
+        self.panels, self.log_leak = sorted(panels), log_leak
         self._starts = [panel.start for panel in self.panels]
+        self.floor = self._starts[0]
 
-    def rate(self, s: float) -> float:
-        """−ds/dα. It is held constant outside the panels, where a resonant pair has rate 1."""
-        s = min(max(s, self._starts[0]), 0.0)
-        return self._panel(s)(s)
+    def rate(self, s: float, nudge: float = 0.0) -> float:
+        """−ds/dα, plus `nudge` times its accuracy. Below the panels only the leak's D/v changes."""
+        inside = min(max(s, self.floor), 0.0)
+        panel = self._panel(inside)
+        rate = panel(inside) + nudge * panel.accuracy
+        if s < inside:  # capped, since the solver's trial steps overshoot
+            rate -= math.exp(min(self.log_leak - s, _STANDSTILL)) - math.exp(self.log_leak - inside)
+        return rate
+
+    @property
+    def escapes(self) -> bool:
+        """Whether the overlap grows from R = 0. With much noise it may not."""
+        last = self.panels[-1]
+        return last(0) > 0 if abs(last(0)) > last.error else last(-_CLEARANCE) > 0
 
     def _panel(self, s: float) -> Panel:
         return self.panels[bisect_right(self._starts, s) - 1]
@@ -104,25 +131,28 @@ class Profile:
 
 @lru_cache(maxsize=256)
 @numpy_defaults
-def drift_profile(product: Product) -> Profile:
-    floor = math.log(_lowest_variance(product))
+def drift_profile(product: Product, lowest: float = 1.0) -> Profile:
+    """The profile down to where the drift's sign has settled, and at least to v = `lowest`."""
+    log_leak = _log_leak(product)
+    floor = math.log(min(_lowest_variance(product, log_leak), lowest))
     edges = np.linspace(floor, 0, math.ceil(-floor / _WIDEST_PANEL) + 1)
     starts, ends = edges[:-1], edges[1:]
     panels: list[Panel] = []
     for _ in range(_MAX_SPLITS):
-        coefficients, allowed = _fit(product, starts, ends)
-        good = abs(coefficients[:, -3:]).max(axis=1) <= allowed
-        columns = (column[good].tolist() for column in (starts, ends, coefficients, 10 * allowed))
+        coefficients, allowed, rounding = _fit(product, starts, ends)
+        tail = abs(coefficients[:, -3:]).max(axis=1)
+        good, accuracy = tail <= allowed, np.maximum(tail, rounding)
+        columns = (x[good].tolist() for x in (starts, ends, coefficients, 10 * allowed, accuracy))
         panels += map(Panel, *columns, strict=True)
         if good.all():
-            return Profile(panels)
+            return Profile(panels, log_leak)
         middles = (starts + ends)[~good] / 2
         starts, ends = np.append(starts[~good], middles), np.append(middles, ends[~good])
     raise AccuracyError(f"the drift could not be resolved near 1 − R² = {math.exp(starts[0]):.3g}")
 
 
-def _fit(product: Product, starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
-    """Each panel's Chebyshev coefficients, and the size below which they are rounding."""
+def _fit(product: Product, starts: Floats, ends: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each panel's Chebyshev coefficients, the size at which they may end, and their rounding."""
     variance = np.exp(starts[:, None] + (ends - starts)[:, None] * (_POINTS + 1) / 2)
     rate, size = (
         part.reshape(variance.shape) / variance
@@ -130,19 +160,35 @@ def _fit(product: Product, starts: Floats, ends: Floats) -> tuple[Floats, Floats
     )
     # A diluted student's Υ can be far smaller than the terms of (5), whose rounding remains.
     rounding = 1e-14 * size.max(axis=1) + (0 if product.first.spherical else 2e-16)
-    return rate @ _TO_COEFFICIENTS, np.maximum(_TOLERANCE * abs(rate).min(axis=1), rounding)
+    return (
+        rate @ _TO_COEFFICIENTS,
+        np.maximum(_TOLERANCE * abs(rate).min(axis=1), rounding),
+        rounding,
+    )
 
 
-def _lowest_variance(product: Product) -> float:
-    """A v below which the drift keeps its sign, and no learning curve needs its value."""
-    teacher, m = product.teacher, product.first.squared_norm
-    if product.first.spherical:
-        # The rate is positive: about √v for the sphere, and exp(−1/(4 v m_B)) otherwise.
-        return 1e-20 if teacher.spherical else 1 / (4 * _STANDSTILL * teacher.squared_norm)
-    if product.vanishes_at_one:
+def _log_leak(product: Product) -> float:
+    """ln D, for a pair that only wrong labels keep from R = 1."""
+    if product.vanishes_at_one or product.teacher.spherical or not product.vanishes_without_noise:
+        return -math.inf
+    mantissa, exponent = mpmath.frexp(leak(product, FLOAT.bits))
+    return math.log(mantissa) + int(exponent) * math.log(2)
+
+
+def _lowest_variance(product: Product, log_leak: float) -> float:
+    """A v below which `Profile.rate` needs no panels, and no root lies but the leak's."""
+    teacher, student = product.teacher, product.first
+    m = student.squared_norm
+    if student.spherical and not teacher.spherical:
+        # The rate is about exp(−1/(4 v m_B)), less what ties and wrong labels take.
+        depth = _STANDSTILL - log_leak if -log_leak < _DEEPEST else _STANDSTILL
+        return 1 / (4 * depth * teacher.squared_norm)
+    if student.spherical and product.vanishes_at_one:
+        return 1e-20  # the rate is √v or less, so no curve gets this far
+    if product.vanishes_at_one or -math.inf < log_leak < math.log(_SLIGHT_LEAK / m):
         return _CLEARANCE / m
-    if teacher.spherical:
+    if teacher.spherical and not student.spherical:
         return 0.1 / m  # Υ is a sawtooth of mean square 1/(3m), which outweighs this v
     # The drift is at most v less the mean square mismatch of (9), which has settled to its limit.
     limit = float_averages(product, np.array([LIMIT_VARIANCE])).value
-    return -float(limit[0]) / 8
+    return min(-float(limit[0]) / 8, 1 if teacher.in_the_paper else _SETTLED)

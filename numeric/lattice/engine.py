@@ -6,24 +6,29 @@ from fractions import Fraction
 import mpmath
 from gmpy2 import mpq
 lazy import numpy as np
-lazy from scipy.integrate import odeint
 
-from numeric.arithmetic import Number
+from numeric.arithmetic import FLOAT, Number
 from numeric.lattice.averages import planned
+from numeric.lattice.perfect_overlap import leak
 from numeric.lattice.product import Product
 from numeric.lattice.to_digits import average
 from numeric.limits import refuse_if_slow
 from numeric.precision import Exact, bits_for, size_in_bits
 from numeric.secant import refined
+from symbolic.inputs.arguments import exact
 from symbolic.inputs.errors import AccuracyError
 from symbolic.teachers import Teacher
 lazy from numeric.courses import Course
 lazy from numeric.floats import Floats
-lazy from numeric.lattice.drift_profile import Root, drift_profile
+lazy from numeric.lattice.curves import SOLVER_ACCURACY, solve
+lazy from numeric.lattice.drift_profile import Profile, Root, drift_profile
 lazy from numeric.lattice.float_averages import float_average
 
-_LINEAR_UNTIL = 1e-13
-"""Up to this α the first term of the Taylor series is the curve."""
+_SHARP = 1e-10
+"""A curve whose ln v is less certain than this, relative to it, is worth a refined root."""
+
+_RAREST_LEAK = 7000
+"""In e-folds. The disagreement at the root needs as many more digits of v as the leak has zeros."""
 
 _AVERAGES_PER_ROOT = 2.5
 """The secant's steps together cost about this many averages at full precision."""
@@ -40,42 +45,54 @@ class LatticeEngine:
         return float_average(self.product, overlap)
 
     def root_variances(self, digits: int) -> list[Exact]:
-        roots = drift_profile(self.product).roots()
-        if len(roots) % 2 == self.product.vanishes_at_one:
-            raise AccuracyError("the roots found do not match the sign of the drift near overlap 1")
-        wanted = {root: _bits_to_refine(root, digits) for root in roots}
+        profile = drift_profile(self.product)
+        wanted = {root: _bits_to_refine(root, digits) for root in profile.roots()}
+        stuck = [] if profile.escapes else [mpq(1)]
+        last = []
+        if (len(stuck) + len(wanted)) % 2 == self.product.vanishes_at_one:
+            last = [self._root_of_the_leak(profile, digits)]
         refuse_if_slow(sum(self._seconds(root, bits) for root, bits in wanted.items() if bits))
-        return [
-            self._refined(root, bits) if bits else mpq(root.variance)
-            for root, bits in wanted.items()
-        ]
+        return [*stuck, *(self._refined(root, bits) for root, bits in wanted.items()), *last]
 
     def course(self, alpha: Floats, start: Fraction | None) -> Course:
-        """The ODE is solved for ln(1 − R²), so the error keeps its relative accuracy."""
-        rate = drift_profile(self.product).rate
-        times, places = np.unique(np.append(_LINEAR_UNTIL, alpha), return_inverse=True)
-        log_variance: Floats = -rate(0) * times
-        later = times >= _LINEAR_UNTIL
-        if later.sum() > 1:
-            solution, report = odeint(
-                lambda s, _: -rate(float(s[0])),
-                [-rate(0) * _LINEAR_UNTIL],
-                times[later],
-                rtol=1e-13,
-                atol=1e-30,
-                mxstep=100_000,
-                full_output=True,
+        profile, variance = drift_profile(self.product), float(1 - (start or 0) ** 2)
+        if math.log(variance) < profile.floor and profile.rate(profile.floor) < 0:
+            profile = drift_profile(self.product, variance)
+        log_variance, uncertainty = solve(profile, alpha, start or Fraction(0))
+        if (uncertainty > _SHARP * abs(log_variance)).any():
+            self._sharpen(profile, log_variance, uncertainty)
+        return Course(log_variance, uncertainty)
+
+    def _sharpen(self, profile: Profile, log_variance: Floats, uncertainty: Floats) -> None:
+        """Where the curve has come to rest on a flat root, put in the root itself."""
+        for root in profile.roots():
+            resting = np.isclose(
+                log_variance, math.log(root.variance), rtol=SOLVER_ACCURACY, atol=0
             )
-            if (message := report["message"]) != "Integration successful.":
-                raise AccuracyError(f"the learning curve could not be integrated: {message}")
-            log_variance[later] = solution[:, 0]
-        return Course(log_variance[places[1:]].reshape(alpha.shape), 1e-9)
+            if resting.any() and root.slope > 0:
+                log_variance[resting] = math.log(self._refined(root, FLOAT.bits))
+                uncertainty[resting] = SOLVER_ACCURACY * abs(log_variance[resting])
+
+    def _root_of_the_leak(self, profile: Profile, digits: int) -> Exact:
+        """The last root, which slight noise puts closer to R = 1 than the profile reaches."""
+        if profile.log_leak == -math.inf:
+            raise AccuracyError("the roots found do not match the sign of the drift near overlap 1")
+        if self.product.first.spherical or profile.log_leak < -_RAREST_LEAK:
+            raise AccuracyError(
+                f"wrong labels are as rare as 1e{profile.log_leak / math.log(10):.0f}, which puts "
+                "the root too close to overlap 1 to be found; raise the noise, or leave it out"
+            )
+        bits = bits_for(digits) + math.ceil(-profile.log_leak / math.log(2))
+        return mpq(exact("leak", leak(self.product, bits)))
 
     def _seconds(self, root: Root, bits: int) -> float:
         with planned(self.product, mpq(root.variance), bits + _flatness(root)) as plan:
             return _AVERAGES_PER_ROOT * plan.seconds
 
     def _refined(self, root: Root, bits: int) -> Exact:
+        if not bits:
+            return mpq(root.variance)
+
         def drift(variance: Number, bits: int, final: bool) -> Number:
             with planned(self.product, mpq(variance), bits + _flatness(root)) as plan:
                 return plan.value(confirm=final)

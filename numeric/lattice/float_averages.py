@@ -14,7 +14,9 @@ import numpy as np
 
 from numeric.floats import Floats, variance_at
 from numeric.lattice.float_posterior import Indices, Pair, levels, likeliest, past_step, posterior
+from numeric.lattice.level_weights import slack
 from numeric.lattice.product import Product
+from symbolic.teachers import Teacher
 
 LIMIT_VARIANCE = 1e-100
 """Stands for R = 1: every average has long reached its limit."""
@@ -77,7 +79,7 @@ def float_averages(product: Product, variance: Floats) -> Averages:
 def _nodes(product: Product, variance: Floats) -> Iterator[tuple[Indices, Floats, Floats, Floats]]:
     """Batches of (owner, anchor, φ − R·anchor/√m_B, weight)."""
     owner, anchor, start, end, step = _stretches(product, variance)
-    panels = sum(_GRADING.size * math.sqrt(m) / 2 for m in _stepped(product)) + (
+    panels = sum(_GRADING.size * math.sqrt(m.squared_norm) / 2 for m in product.stepped) + (
         2 if product.teacher.spherical else 1 / np.sqrt(variance[owner])
     )
     steep = (end - start) * (1 / step - panels * _GAUSS_NODES.size) > _PANEL_OVERHEAD
@@ -98,19 +100,21 @@ def _nodes(product: Product, variance: Floats) -> Iterator[tuple[Indices, Floats
 def _cuts(product: Product, v: float, anchor: float, start: float, end: float) -> Floats:
     """The ends of Gauss–Legendre panels that shrink geometrically towards each step of Υ."""
     width, overlap, unit = math.sqrt(v), math.sqrt(1 - v), product.teacher.squared_norm
-    if product.teacher.spherical:
+    teacher, fine = product.teacher, min(product.pole(), 1)  # Gauss's rule needs room to the poles
+    if not teacher.spherical:
+        cuts = [np.arange(start, end, fine * width)]
+    elif teacher.in_the_paper:
         cuts = [np.arange(0, end, 0.5), np.arange(start, -start, width)]
-    else:
-        cuts = [np.arange(start, end, width)]
-    for m in _stepped(product):
+    else:  # the density and Υ each have an edge at φ = 0, and Υ(m = ∞) a long tail below it
+        edge, blurred = np.arange(-end, end, fine), math.sqrt(v + teacher.noise**2)
+        cuts = [edge / 2, edge, edge * width, edge * blurred]
+        cuts.append(-(2.0 ** np.arange(math.log2(width), 0)))
+    for student in product.stepped:
+        m, k = student.squared_norm, np.arange(len(student.margins) - 1)
         centre = Pair(np.array(anchor), np.array(-v * anchor)).times_root(Fraction(m, unit))
-        steps = -past_step(m, np.arange(m // 2), centre, np.array(v))
+        steps = -past_step(student, k, centre, np.array(v))
         cuts.append((steps[:, None] + v * m * _GRADING).ravel() / (overlap * math.sqrt(m)))
     return np.unique(np.clip(np.concatenate([[start, end], *cuts]), start, end))
-
-
-def _stepped(product: Product) -> list[int]:
-    return [student.squared_norm for student in product.stepped]
 
 
 def _integrand(product: Product, anchor: Floats, x: Floats, variance: Floats) -> Floats:
@@ -127,26 +131,38 @@ def _integrand(product: Product, anchor: Floats, x: Floats, variance: Floats) ->
 def _stretches(product: Product, variance: Floats) -> _Stretches:
     v = variance[:, None]
     overlap, depth = np.sqrt(1 - v), _DEPTH + np.minimum(-np.log(v), _DEPTH)
-    unit = product.teacher.squared_norm
-    if product.teacher.spherical or product.spherical_factors:
-        anchor, start = np.zeros_like(v), -np.sqrt(2 * depth * v)
-        lowest = 0 if product.teacher.spherical else 1 / math.sqrt(unit)
+    teacher, unit = product.teacher, product.teacher.squared_norm
+    if teacher.spherical or product.pulling_factors:
+        edge = np.ones_like(v) if teacher.flip else np.minimum(v + float(teacher.noise**2), 1)
+        anchor, start = np.zeros_like(v), -np.sqrt(2 * depth * edge)
+        lowest = 0 if teacher.spherical else 1 / math.sqrt(unit)
         # Υ(m = ∞) dies above φ = 0, so a product with it peaks short of the lowest level.
-        end = overlap * lowest - start if product.spherical_factors else np.sqrt(2 * depth)
+        end = overlap * lowest - start if product.pulling_factors else np.sqrt(2 * depth)
         frequency = _frequency(product, None, v, depth)
         kept = lowest**2 / (4 * v) < _UNDERFLOW  # the average is about exp(−μ²/4v)
     else:
-        level, log_weight, *_ = levels(unit)
+        margin, level, log_weight, *_ = levels(teacher)
+        if product.spherical_factors:  # only rare wrong labels may lift it above exp(−μ²/4v)
+            rarity = -log_weight[margin <= 0].max()
+            depth += np.minimum(1 / (4 * unit * v), min(rarity, _UNDERFLOW))
         matters = log_weight > -depth.max()
-        anchor = np.arange(1.0, 2 * matters.sum(), 2) + np.zeros_like(v)
-        kept = depth + log_weight[matters] > 0
-        depth = np.where(kept, depth + log_weight[matters], 1e-9)
+        anchor, level, log_weight = (
+            margin[matters] + np.zeros_like(v),
+            level[matters],
+            log_weight[matters],
+        )
+        kept = depth + log_weight > 0
+        depth = np.where(kept, depth + log_weight, 1e-9)
         end = np.sqrt(2 * depth * v)
         start, frequency = -end, _frequency(product, anchor, v, depth)
-        merged = end[:, 0] > overlap[:, 0] * level[0]
-        farthest = np.where(kept, overlap * (level[matters] - level[0]) + end, 0).max(axis=1)
-        end[merged, 0], frequency[merged, 0] = farthest[merged], frequency[merged].max(axis=1)
-        kept[merged, 1:] = False
+        # Where bumps overlap, the stretch of the heaviest grows to cover them all.
+        main = np.argmax(log_weight)
+        merged = end[:, main] > overlap[:, 0] * (1 / math.sqrt(unit))
+        centre = overlap * (level - level[main])
+        start[merged, main] = np.where(kept, centre - end, 0).min(axis=1)[merged]
+        end[merged, main] = np.where(kept, centre + end, 0).max(axis=1)[merged]
+        frequency[merged, main] = frequency[merged].max(axis=1)
+        kept[merged] = np.arange(level.size) == main
     step = (2 * np.pi * np.sqrt(v) / frequency)[kept]
     return _Stretches(np.nonzero(kept)[0], anchor[kept], start[kept], end[kept], step)
 
@@ -154,13 +170,15 @@ def _stretches(product: Product, variance: Floats) -> _Stretches:
 def _frequency(product: Product, anchor: Floats | None, v: Floats, depth: Floats) -> Floats:
     overlap = np.sqrt(np.maximum(1 - v, 1e-18))
 
-    def exposed(m: int) -> Floats:
+    def exposed(student: Teacher) -> Floats:
         if anchor is None:
             return depth
+        m = student.squared_norm
         centre = Pair(anchor, -v * anchor).times_root(Fraction(m, product.teacher.squared_norm))
-        k = likeliest(m, centre, v)
-        gap = np.abs([past_step(m, j, centre, v) for j in (k - 1, k)]).min(axis=0)
+        k = likeliest(student, centre, v)
+        gap = np.abs([past_step(student, j, centre, v) for j in (k - 1, k)]).min(axis=0)
+        gap = np.maximum(gap - v * m * slack(student) / 2, 0)
         return np.asarray(depth - gap**2 / (2 * m * v * overlap**2))
 
-    steps = ((np.sqrt(v * m), exposed(m)) for m in _stepped(product))
+    steps = ((np.sqrt(v * each.squared_norm), exposed(each)) for each in product.stepped)
     return np.asarray(product.frequency(overlap, depth, steps, np.minimum, np.maximum))

@@ -1,25 +1,27 @@
-"""Averages at R = 1 for a teacher from the sphere, in closed form.
-
-There φ has the half-normal density P, the teacher's Υ is 0, and a diluted student's is a sawtooth:
-its nearest level less φ. Between two steps, where those levels are a and b,
-
-    ∫ (a − φ)(b − φ) P(φ) dφ = (a + b − φ) P(φ) + (ab + 1) erf(φ/√2).
-"""
+"""Averages at R = 1, in closed form. There a student's Υ is its nearest level less φ."""
 
 import math
 from fractions import Fraction
 from itertools import pairwise
 
 import gmpy2
+import mpmath
 
-from numeric.arithmetic import Number, fast_arithmetic
+from numeric.arithmetic import Number, fast_arithmetic, wide_arithmetic
+from numeric.lattice.level_weights import log_binomial, log_label_probability
 from numeric.lattice.posterior import ROUNDING_BITS
 from numeric.lattice.product import Product
 from numeric.limits import refuse_if_slow
+from numeric.precision import as_mpf, size_in_bits
 
 
 def sawtooth_average(product: Product, bits: int) -> tuple[Number, Number]:
-    """The average of `product`, and a scale such that the error is below scale · 2^(−bits)."""
+    """For the sphere: the average, and a scale such that the error is below scale · 2^(−bits).
+
+    φ has the half-normal density P. Between two steps, where the nearest levels are a and b,
+
+        ∫ (a − φ)(b − φ) P(φ) dφ = (a + b − φ) P(φ) + (ab + 1) erf(φ/√2).
+    """
     m1, m2 = product.first.squared_norm, (product.second or product.first).squared_norm
     # Steps are held as φ², which is exact. Past the last, P is below 2^(−precision).
     precision = bits + ROUNDING_BITS
@@ -40,3 +42,25 @@ def sawtooth_average(product: Product, bits: int) -> tuple[Number, Number]:
             )
             total += high - low
         return total if product.second else -total, 1 / ar.sqrt(m1 * m2)
+
+
+def leak(product: Product, bits: int) -> mpmath.mpf:
+    """For a noisy majority: the part D of −drift that the wrong labels cause.
+
+    They bring negative levels, which the student takes for its lowest. If it would otherwise learn
+    the teacher, D is all there is, and near R = 1 the drift is what it was less D.
+    """
+    teacher, student = product.teacher, product.first
+    m = teacher.squared_norm
+    sizes = {n: log_binomial(m, n) + log_label_probability(teacher, n) for n in range(-m, 0, 2)}
+    least = max(sizes.values()) - (bits + ROUNDING_BITS) * math.log(2)
+    with wide_arithmetic(bits + ROUNDING_BITS + size_in_bits(least)) as ar:
+        lowest = 0 if student.spherical else 1 / ar.sqrt(student.squared_norm)
+        return as_mpf(
+            sum(
+                teacher.level_weight(ar, n) * (lowest - n / ar.sqrt(m)) ** 2
+                for n, size in sizes.items()
+                if size >= least
+            ),
+            bits,
+        )

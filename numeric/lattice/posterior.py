@@ -1,16 +1,18 @@
 """What a stability φ says about the teacher's field: P(φ) and Υ(φ) at any precision.
 
-Throughout, v = 1 − R². A dilution m has the levels μ_k = (2k+1)/√m with the weights w_k of (4).
+Throughout, v = 1 − R². A dilution m has the levels μ_k = n_k/√m with the weights w_k of (4).
+In the paper the margins are n_k = 2k+1; with ties or noise they begin lower.
 """
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterable
 from itertools import accumulate, repeat
 from operator import mul
 from typing import NamedTuple
 
-import symbolic
 from numeric.arithmetic import Arithmetic, Number
+from numeric.lattice.level_weights import concave_tilt, slack
 from numeric.precision import Exact
 from symbolic.teachers import Teacher
 
@@ -18,6 +20,10 @@ ROUNDING_BITS = 28
 """What the recurrences and sums of this module may lose to rounding."""
 
 _LONGEST_RECURRENCE = 1024
+"""Products are restarted from a fresh exponential this often, which bounds their rounding."""
+
+_STEEPEST_SLICE = 100
+"""Where H grows by more e-folds than this in one step, a series would take longer than an erfc."""
 
 
 class Values(NamedTuple):
@@ -25,21 +31,13 @@ class Values(NamedTuple):
     density: list[Number]
 
 
-def log_weight(m: int, k: int) -> float:
-    """ln w_k."""
-    half = m // 2
-    return (
-        math.lgamma(m + 1)
-        - math.lgamma(half - k + 1)
-        - math.lgamma(half + k + 2)
-        - (m - 1) * math.log(2)
-    )
-
-
-def level_offset(ar: Arithmetic, m: int, k: int, square: Exact) -> Number:
-    """μ_k − √square, without cancellation, and exactly 0 where the two coincide."""
-    odd, scaled = 2 * k + 1, square * m
-    return ar.number(odd**2 - scaled) / (odd + ar.sqrt(ar.number(scaled))) / ar.sqrt(m)
+def level_offset(ar: Arithmetic, m: int, margin: int, square: Exact) -> Number:
+    """margin/√m − x, where x|x| = `square`. Nothing cancels, and equal ones give exactly 0."""
+    scaled = square * m
+    other = ar.sqrt(ar.number(abs(scaled))) * (1 if scaled > 0 else -1)
+    if margin * scaled <= 0:
+        return (margin - other) / ar.sqrt(m)
+    return ar.number(margin**2 - abs(scaled)) / (margin + other) / ar.sqrt(m)
 
 
 class Diluted:
@@ -50,32 +48,37 @@ class Diluted:
     those above it form a polynomial in one exponential of φ, and those below it in another.
     """
 
-    def __init__(self, ar: Arithmetic, m: int, variance: Exact, bits: int) -> None:
-        self.ar, self.m, self.top = ar, m, m // 2
+    def __init__(self, ar: Arithmetic, teacher: Teacher, variance: Exact, bits: int) -> None:
+        m, self.margins = teacher.squared_norm, teacher.margins
+        self.ar, self.teacher, self.m, self.top = ar, teacher, m, len(self.margins) - 1
         self.variance, self.overlap_squared = ar.number(variance), ar.number(1 - variance)
         self.overlap, self.root = ar.sqrt(self.overlap_squared), ar.sqrt(m)
         self.sharpness = 2 / (self.variance * m)
-        spread = (bits + 16) * math.log(2) * float(variance) * (m + 1) / 2
+        self.slack = slack(teacher)
+        spread = ((bits + 16) * math.log(2) + self.slack) * float(variance) * (m + 1) / 2
         self.reach = min(self.top, max(1, math.ceil(math.sqrt(spread + 0.25) - 0.5)))
         decay = ar.exp(-2 * self.sharpness * self.overlap_squared)
         self._decays = list(accumulate(repeat(decay, self.reach), mul, initial=ar.number(1)))
         self._polynomials: dict[int, tuple[list[Number], list[Number]]] = {}
         self._weights: dict[int, Number] = {}
         self._boundaries: dict[int, Number] = {}
+        self._label_probabilities: dict[int, Number] = {}
 
     def level(self, k: int) -> Number:
-        return (2 * k + 1) / self.root
+        return self.margins[k] / self.root
 
     def weight(self, k: int) -> Number:
         if k not in self._weights:
-            self._weights[k] = self.ar.number(symbolic.level_weight(self.m, k))
+            self._weights[k] = self.teacher.level_weight(self.ar, self.margins[k])
         return self._weights[k]
 
     def boundary(self, k: int) -> Number:
-        """The Rφ at which the terms k and k+1 are equal."""
+        """The Rφ at which the terms k and k+1 are equal, up to the `slack`."""
         if k not in self._boundaries:
-            shift = math.log((self.top + k + 2) / (self.top - k)) / self.sharpness
-            self._boundaries[k] = (self.overlap_squared * (2 * k + 2) + shift) / self.root
+            n = self.margins[k]
+            tilt = concave_tilt(self.teacher, n + 2) - concave_tilt(self.teacher, n)
+            shift = (math.log((self.m + n + 2) / (self.m - n)) - tilt) / self.sharpness
+            self._boundaries[k] = (self.overlap_squared * (n + 1) + shift) / self.root
         return self._boundaries[k]
 
     def likeliest(self, field: Number) -> int:
@@ -87,9 +90,7 @@ class Diluted:
         rounded = self.ar.number(field)
         k = self.likeliest(rounded)
         [total], [above], [below] = self._sums(k, rounded, 0, 1)
-        offset = (
-            level_offset(self.ar, self.m, k, field**2) if field > 0 else self.level(k) - rounded
-        )
+        offset = level_offset(self.ar, self.m, self.margins[k], field * abs(field))
         unit = 2 / (self.root * total)
         return offset + unit * (above - below), abs(offset) + unit * (above + below)
 
@@ -121,7 +122,7 @@ class Diluted:
     ) -> tuple[list[Number], list[Number], list[Number]]:
         """The sum of the terms over term k, and its first moments in the index above and below."""
         upward, downward = self._polynomial(k)
-        position = field * self.root - (2 * k + 1) * self.overlap_squared
+        position = field * self.root - self.margins[k] * self.overlap_squared
         rate = self.sharpness * self.root * stride
         up = self.sharpness * (position - self.overlap_squared)
         down = -self.sharpness * (position + self.overlap_squared)
@@ -151,26 +152,43 @@ class Diluted:
     def _polynomial(self, k: int) -> tuple[list[Number], list[Number]]:
         """The coefficients for the levels above and below k, the farthest level first."""
         if k not in self._polynomials:
-            above, below = self.top - k, self.top + k + 1
+            above, below = self.top - k, self.m - self.top + k  # the inputs against and for
             decays = list(enumerate(self._decays[: self.reach]))
             upward = (decay * (above - j) / (below + j + 1) for j, decay in decays[:above])
             downward = (decay * (below - j) / (above + j + 1) for j, decay in decays[:k])
-            self._polynomials[k] = (
-                list(accumulate(upward, mul))[::-1],
-                list(accumulate(downward, mul))[::-1],
-            )
+            self._polynomials[k] = self._products(k, upward, 1), self._products(k, downward, -1)
         return self._polynomials[k]
+
+    def _products(self, k: int, ratios: Iterable[Number], direction: int) -> list[Number]:
+        products = list(accumulate(ratios, mul))
+        if not self.teacher.in_the_paper:
+            own = self._label_probability(k)
+            products = [
+                product * self._label_probability(k + direction * distance) / own
+                for distance, product in enumerate(products, 1)
+            ]
+        return products[::-1]
+
+    def _label_probability(self, k: int) -> Number:
+        if k not in self._label_probabilities:
+            self._label_probabilities[k] = self.teacher.label_probability(self.ar, self.level(k))
+        return self._label_probabilities[k]
 
 
 class Spherical:
     """The limit m → ∞, in which the teacher's field is normal. With x = Rφ/√v,
 
     P(φ) = 2 N(φ | 0, 1) H(−x)   and   Υ(φ) = √v N(x | 0, 1) / H(−x).
+
+    With noise σ and flips f, x = Rφ/√(v + σ²), H(−x) becomes f + (1 − 2f) H(−x), and the factor √v
+    becomes (1 − 2f) v/√(v + σ²).
     """
 
-    def __init__(self, ar: Arithmetic, variance: Exact, bits: int) -> None:
+    def __init__(self, ar: Arithmetic, teacher: Teacher, variance: Exact, bits: int) -> None:
         self.ar, self.negligible = ar, 1 / ar.number(1 << (bits + ROUNDING_BITS))
-        self.overlap, self.width = ar.sqrt(ar.number(1 - variance)), ar.sqrt(ar.number(variance))
+        blurred, self.flip = variance + teacher.noise**2, ar.number(teacher.flip)
+        self.overlap, self.width = ar.sqrt(ar.number(1 - variance)), ar.sqrt(ar.number(blurred))
+        self.height = ar.sqrt(ar.number(((1 - 2 * teacher.flip) * variance) ** 2 / blurred))
 
     def upsilon(self, field: Exact) -> tuple[Number, Number]:
         [value], _ = self.along_field(self.ar.number(field), 0, 1)
@@ -193,12 +211,14 @@ class Spherical:
         """
         x, step = field / self.width, stride / self.width
         slopes = _normal(self.ar, 2, x, 1, step, count)
-        direct = count if step > 1 else 1
+        direct = count if step > 1 or -x * step > _STEEPEST_SLICE else 1
         tails = [self.ar.erfc(-(x + i * step) / self.ar.sqrt(2)) for i in range(direct)]
         for i in range(direct - 1, count - 1):
             height, linear = slopes[i] * step, (x + i * step) * step
             tails.append(self._add_slice(tails[i], height, linear, step**2))
-        upsilon = [self.width * slope / tail for slope, tail in zip(slopes, tails, strict=True)]
+        if self.flip:
+            tails = [2 * self.flip + (1 - 2 * self.flip) * tail for tail in tails]
+        upsilon = [self.height * slope / tail for slope, tail in zip(slopes, tails, strict=True)]
         return upsilon, tails
 
     def _add_slice(self, total: Number, height: Number, linear: Number, square: Number) -> Number:
@@ -211,8 +231,7 @@ class Spherical:
 
 
 def posterior(ar: Arithmetic, teacher: Teacher, variance: Exact, bits: int) -> Diluted | Spherical:
-    m = teacher.dilution
-    return Diluted(ar, m, variance, bits) if m else Spherical(ar, variance, bits)
+    return (Spherical if teacher.spherical else Diluted)(ar, teacher, variance, bits)
 
 
 def _geometric(

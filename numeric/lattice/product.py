@@ -5,7 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from numeric.arithmetic import Number
+from numeric.lattice.level_weights import slack
 from symbolic.teachers import Teacher
+
+type Choice = Callable[[Number, Number], Number]
+"""`min` or `max`, or numpy's for arrays."""
 
 _EDGE_POLE = 2.6
 """Poles of Υ lie no farther from the real axis than this, in units of √v/R: H(−x) vanishes at
@@ -33,31 +37,51 @@ class Product:
         return sum(student.spherical for student in self.students)
 
     @property
+    def pulling_factors(self) -> int:
+        """The factors Υ(m = ∞), if the teacher's examples all lie where they are small."""
+        return self.spherical_factors if self.teacher.in_the_paper else 0
+
+    @property
     def stepped(self) -> list[Teacher]:
         """The students whose Υ steps from one level to the next."""
         return [student for student in dict.fromkeys(self.students) if len(student.margins) > 1]
 
     @property
-    def vanishes_at_one(self) -> bool:
-        """Whether, at R = 1, a student's Υ is 0 on every stability that the teacher produces."""
+    def vanishes_without_noise(self) -> bool:
+        """Whether, at R = 1, a student's Υ is 0 wherever the noiseless teacher puts examples."""
         return any(
             student.spherical or self.teacher.shares_levels_with(student)
             for student in self.students
         )
+
+    @property
+    def vanishes_at_one(self) -> bool:
+        """The same for the teacher with its noise, which only a matched student allows for."""
+        matched = self.teacher in self.students
+        return matched or (self.vanishes_without_noise and not self.teacher.noisy)
+
+    def pole(self, softness: Number = math.inf, smaller: Choice = min) -> Number:
+        """How near the real axis Υ has poles, in units of √v/R, at a step of this √(v m).
+
+        Flips let the likeliest level jump by a further √(2 v slack), which steepens the step.
+        """
+        height = smaller(math.pi / 2 * softness, _EDGE_POLE)
+        jump = math.sqrt(2 * max(map(slack, self.students)))
+        return height / (1 + height * jump / math.pi)
 
     def frequency(
         self,
         overlap: Number,
         depth: Number,
         steps: Iterable[tuple[Number, Number]],
-        smaller: Callable[[Number, Number], Number] = min,
-        larger: Callable[[Number, Number], Number] = max,
+        smaller: Choice = min,
+        larger: Choice = max,
     ) -> Number:
         """2π√v over the step at which the trapezoid rule errs by exp(−`depth`).
 
         Moving the path to the height a leaves an error exp(−2πa/step), times the growth of the
-        Gaussian up there. A pole caps the height. Each of the `steps` of Υ has poles at
-        (π/2) √(v m), and is given as √(v m) and the depth to which it shows.
+        Gaussian up there. A pole caps the height. Each of the `steps` of Υ is given as its
+        √(v m) and the depth to which it shows.
         """
         curvature = 1 + self.spherical_factors * overlap**2
 
@@ -65,8 +89,8 @@ class Product:
             height = smaller(pole / overlap, (2 * depth / curvature) ** 0.5)
             return depth / height + curvature * height / 2
 
-        frequency = needed(_EDGE_POLE if self.spherical_factors else math.inf, depth)
+        frequency = needed(self.pole() if self.spherical_factors else math.inf, depth)
         for softness, exposed in steps:
-            pole = smaller(math.pi / 2 * softness, _EDGE_POLE)
+            pole = self.pole(softness, smaller)
             frequency = larger(frequency, (exposed > 0) * needed(pole, larger(exposed, 0) + 1e-9))
         return frequency

@@ -15,12 +15,15 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
     """The average of `product` over the teacher's stabilities."""
     if overlap == 1 and product.vanishes_at_one:
         return mpmath.mpf(0)
+    if overlap == 0 and _hears_half_its_signal(product):
+        return mpmath.mpf(0)
 
     def evaluate(bits: int) -> tuple[Number, Number]:
         # The average is within O(√v) of its limit, so below the floor R is 1 to all the bits.
         variance, floor_bits = 1 - overlap**2, 2 * bits + 64
-        if not product.spherical_factors and variance < (floor := Fraction(1, 1 << floor_bits)):
-            if product.teacher.spherical:
+        flat = not (product.spherical_factors and product.vanishes_at_one)
+        if flat and variance < (floor := Fraction(1, 1 << floor_bits)):
+            if product.teacher.spherical and product.teacher.in_the_paper:
                 return sawtooth_average(product, bits)
             if product.vanishes_at_one:  # in proportion to v, whose smallness need cost no bits
                 with planned(product, floor, bits + floor_bits) as plan:
@@ -31,3 +34,10 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
             return plan.value(), plan.scale
 
     return to_digits(digits, evaluate, spare_bits=16)
+
+
+def _hears_half_its_signal(product: Product) -> bool:
+    """At R = 0 the drift is c (2⟨x⟩ − c), where c is the ⟨x⟩ that the student expects."""
+    teacher = product.teacher
+    halved = teacher.flip == Fraction(1, 4) and not teacher.noise
+    return halved and product.second is None and product.first == teacher.noiseless

@@ -16,6 +16,11 @@ from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real
 from symbolic.teachers import Teacher, TeacherLike, read_teacher
 
+_MOST_DIGITS = 12
+"""The steps from ln(1 − R²) to a column cost the others, since they take its exponential."""
+
+_TINY = float(np.finfo(np.float64).tiny)
+
 
 @dataclass(frozen=True)
 class Curve:
@@ -27,6 +32,29 @@ class Curve:
     disagreement: Floats
     log10_error: Floats
     """Stays finite and accurate where `error` falls below the range of float64."""
+    uncertainty: Floats
+    """About how far ln(1 − R²) may be off. The relative error of `error` is half of it, and that of
+    `disagreement` is −ln(`disagreement`) times it."""
+
+    @numpy_defaults
+    def rounded(self) -> dict[str, Floats]:
+        """The columns, each cut to the digits that are known; NaN where none is."""
+        u, square = self.uncertainty, self.overlap**2
+        turn = u / 2 / np.maximum(abs(self.overlap), np.sqrt(u) + _TINY)  # δθ/sin θ
+        relative = {
+            "overlap": turn * (1 - square) / np.maximum(abs(self.overlap), _TINY),
+            "error": turn,
+            "disagreement": turn * (1 - 2 * np.log(self.disagreement + _TINY)),
+            "log10_error": turn / np.maximum(abs(self.log10_error), _TINY),
+        }
+        cut = np.vectorize(_to_known_digits, otypes=[np.float64])
+        columns = {name: cut(getattr(self, name), error) for name, error in relative.items()}
+        return {"alpha": self.alpha} | columns
+
+
+def _to_known_digits(value: float, relative_error: float) -> float:
+    digits = min(math.floor(-math.log10(2 * relative_error + _TINY)), _MOST_DIGITS)
+    return float(f"{value:.{max(digits, 1)}g}") if digits > 0 or not value else math.nan
 
 
 @numpy_defaults
@@ -61,7 +89,7 @@ def _curve_through(teacher: Teacher, alpha: Floats, course: Course) -> Curve:
     angle = np.arctan2(np.exp(log_width), overlap) / np.pi
     error = disagreement = angle * np.exp(beyond)
     if teacher.dilution and course.disagreement is None:
-        level, log_weight, *_ = levels(teacher.dilution)
+        _, level, log_weight, *_ = levels(teacher)
         margin = overlap * np.exp(-log_width)
         disagreement = np.zeros_like(error)
         for mu, weight in zip(level, np.exp(log_weight), strict=True):
@@ -74,4 +102,5 @@ def _curve_through(teacher: Teacher, alpha: Floats, course: Course) -> Curve:
         np.where(against, 1 - error, error),
         disagreement if course.disagreement is None else course.disagreement,
         np.where(against, np.log10(1 - error), np.log10(angle) + beyond / math.log(10)),
+        course.uncertainty + np.finfo(np.float64).eps * abs(log_variance),
     )

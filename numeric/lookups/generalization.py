@@ -4,13 +4,12 @@ import math
 
 import mpmath
 
-import symbolic
 from numeric.arithmetic import arithmetic_for_tails, wide_arithmetic
 from numeric.lattice.posterior import ROUNDING_BITS, Spherical
 from numeric.limits import MAX_POINT_DILUTION
 from numeric.precision import Exact, as_mpf, bits_for, size_in_bits
 from symbolic.inputs.arguments import Real, significant_digits, unit_interval
-from symbolic.teachers import Teacher, TeacherLike, read_teacher
+from symbolic.teachers import SPHERE, Teacher, TeacherLike, read_unweighted
 
 
 def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
@@ -25,13 +24,14 @@ def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
 def disagreement(teacher: TeacherLike, overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
     """The probability Σ w_k H(Rμ_k/√(1−R²)) that student and teacher label an input differently.
 
-    It equals `error` only for the teacher 'inf'.
+    It equals `error` only for the teacher 'inf'. The teacher's noise is left out; a tie
+    counts half.
 
     >>> mpmath.nstr(disagreement(1, "0.9999"), 10)
     '1.506689519e-1088'
     """
     return disagreement_at(
-        read_teacher(teacher, MAX_POINT_DILUTION),
+        read_unweighted(teacher, MAX_POINT_DILUTION),
         1 - unit_interval("overlap", overlap) ** 2,
         significant_digits(digits),
     )
@@ -54,20 +54,23 @@ def error_at(variance: Exact, digits: int) -> mpmath.mpf:
 
 def disagreement_at(teacher: Teacher, variance: Exact, digits: int) -> mpmath.mpf:
     """`disagreement` where 1 − R² = `variance`."""
-    if not (m := teacher.dilution) or variance in (0, 1):
+    if not (m := teacher.dilution) or variance == 1 or (variance == 0 and m % 2):
         return error_at(variance, digits)
-    bits, top = bits_for(digits) + 8, m // 2
+    bits, top, teacher = bits_for(digits) + 8, m // 2, teacher.noiseless
+    if variance == 0:
+        with wide_arithmetic(bits) as ar:
+            return as_mpf(teacher.level_weight(ar, 0) / 2, bits_for(digits))
     # Term k is below exp(−2k(k+1)/(v(m+1))) times the first.
-    count = min(top, int(math.sqrt((bits + 8) * float(variance) * (m + 1) / 2))) + 1
+    count = min(top, int(math.sqrt((bits + 8) * float(variance) * (m + 1) / 2)) + 1 - m % 2) + 1
     precision = bits + size_in_bits(m / variance) + ROUNDING_BITS
     with arithmetic_for_tails(variance, precision) as ar:
-        sphere = Spherical(ar, variance, bits)
+        sphere = Spherical(ar, SPHERE, variance, bits)
         spacing = 2 * sphere.overlap / ar.sqrt(m)
-        _, tails = sphere.along_field(-spacing * (count - 0.5), spacing, count)
-        weight, total = ar.number(symbolic.level_weight(m, 0)), 0
-        for k, tail in enumerate(reversed(tails)):
+        _, tails = sphere.along_field(-spacing * (count - 1 + m % 2 / 2), spacing, count)
+        weight, total = teacher.level_weight(ar, m % 2), 0
+        for n, tail in zip(teacher.margins, reversed(tails), strict=False):
             total += weight * tail / 2
-            weight = weight * (top - k) / (top + k + 2)
+            weight = weight * ((m - n) if n else 2 * m) / (m + n + 2)  # a tie has no mirror image
         return as_mpf(total, bits_for(digits))
 
 

@@ -8,7 +8,7 @@ from numeric.lattice.to_digits import average
 from numeric.limits import MAX_STUDENT
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real, significant_digits, unit_interval
-from symbolic.teachers import TeacherLike, read_prior, read_teacher
+from symbolic.teachers import TeacherLike, read_prior, read_teacher, read_unweighted
 
 
 def integral(
@@ -42,7 +42,7 @@ def drift(
 
 def read_product(teacher: TeacherLike, m1: Real, m2: Real) -> Product:
     return Product(
-        read_teacher(teacher, MAX_STUDENT),
+        read_unweighted(teacher, MAX_STUDENT),
         read_prior("m1", m1, MAX_STUDENT),
         read_prior("m2", m2, MAX_STUDENT),
     )

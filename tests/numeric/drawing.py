@@ -1,9 +1,12 @@
 """Arguments across all magnitudes, and the one comparison that the reference tests use."""
 
+import math
 from fractions import Fraction
 
 import mpmath
 from hypothesis import strategies as st
+
+from symbolic import Teacher
 
 
 def dilutions(top):
@@ -13,6 +16,19 @@ def dilutions(top):
 
 def dilutions_or_sphere(top):
     return dilutions(top) | dilutions(top) | dilutions(top) | st.just("inf")
+
+
+def teachers_beyond(top, least_noise=1e-12):
+    """Majorities of up to `top` inputs, and the sphere, with ties, flips or field noise."""
+
+    def level(least, most):
+        sizes = magnitudes(math.log10(least), math.log10(most)) | st.floats(max(least, 0.02), most)
+        return st.just(0) | sizes.map(lambda size: max(float(f"{size:.2g}"), least))
+
+    used = st.floats(0, 1).map(lambda share: round(top**share))
+    return st.builds(
+        Teacher, used | used | st.just("inf"), flip=level(1e-12, 0.45), noise=level(least_noise, 3)
+    ).filter(lambda teacher: not teacher.in_the_paper)
 
 
 def magnitudes(low, high):

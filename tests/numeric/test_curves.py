@@ -1,9 +1,11 @@
 """Learning curves at N → ∞."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import given
@@ -98,3 +100,30 @@ def test_alpha_in_any_order_shape_and_spelling():
 def test_bad_alpha(alpha):
     with pytest.raises(InputError, match="alpha"):
         numeric.curve(1, 3, alpha)
+
+
+def test_a_curve_at_rest_has_the_digits_of_its_fixed_point():
+    """The disagreement there is 1e-260, and so magnifies an error of the root 600-fold."""
+    curve, point = numeric.curve(5, 9773, 1e9), numeric.fixed_point(5, 9773, digits=15)
+    assert curve.disagreement == pytest.approx(float(point.disagreement), rel=1e-11, abs=0)
+
+
+@given(alphas)
+def test_rounded_columns_keep_only_right_digits(alpha):
+    rounded = numeric.curve(1, 1, alpha).rounded()
+    with mpmath.workdps(60):
+        overlap, width = mpmath.sqrt(-mpmath.expm1(-alpha)), mpmath.exp(-mpmath.mpf(alpha) / 2)
+        error = mpmath.atan2(width, overlap) / mpmath.pi
+        true = {"overlap": overlap, "error": error, "log10_error": mpmath.log10(error)}
+        true["disagreement"] = mpmath.ncdf(-min(overlap / width, 100))
+    for name, value in true.items():
+        printed = Decimal(repr(float(rounded[name][0])))
+        assert abs(printed - Decimal(float(value))) <= Decimal(10) ** printed.as_tuple().exponent
+
+
+def test_the_drop_after_a_long_plateau_has_few_digits():
+    """There the curve is right only up to a small shift in α, which the drop magnifies."""
+    alpha = np.geomspace(1e6, 1e9, 40)
+    curve = numeric.curve(1, 9801, alpha)
+    after = np.argmax(curve.log10_error < -10)
+    assert curve.uncertainty[0] < 1e-8 < 1e-4 < curve.uncertainty[after]

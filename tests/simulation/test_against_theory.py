@@ -12,6 +12,8 @@ from scipy import stats
 
 import numeric
 from simulation import simulate
+from symbolic import Teacher
+from tests.numeric.drawing import teachers_beyond
 
 SIZE, RUNS = 401, 32
 FALSE_ALARM = 1e-7
@@ -47,6 +49,44 @@ def test_curves_follow_the_ode(teacher, student, seed):
     # Rare disagreements are counted too few times for Student's t.
     common = results.sel(examples=results.ode_disagreement > 0.02)
     assert excess(common.disagreement.values, common.ode_disagreement.values, finite_size=2) < 1
+
+
+def escapes_briskly(teacher, student):
+    """Rule (6) leaves R = 0 as the ODE says only if it does so at a fair pace."""
+    return numeric.drift(teacher, student, 0, digits=3) > 0.3
+
+
+@given(teachers_beyond(9), odd(21) | st.sampled_from(["hebb", "inf", "matched"]), seeds)
+def test_so_do_those_of_noisy_and_even_teachers(teacher, student, seed):
+    assume(student == "hebb" or escapes_briskly(teacher, student))
+    results = early_curve(teacher, student, seed)
+    assert excess(results.error.values, results.ode_error.values, finite_size=2) < 1
+    common = results.sel(examples=results.ode_disagreement > 0.02)
+    assert excess(common.disagreement.values, common.ode_disagreement.values, finite_size=4) < 1
+
+
+@pytest.mark.parametrize("student", [3, "inf", "matched"])
+@pytest.mark.parametrize(
+    ("teacher", "other"),
+    [
+        (Teacher(3, flip=0.05), Teacher(3, flip=0.1)),
+        (Teacher(3, noise=0.3), Teacher(3, noise=0.6)),
+        (Teacher("inf", flip=0.1), Teacher("inf", noise=0.1)),
+        (Teacher(2), Teacher(3)),
+    ],
+)
+def test_the_curve_of_another_noise_is_rejected(teacher, other, student):
+    results = early_curve(teacher, student, seed=0)
+    wrong = numeric.curve(other, student, results.alpha.values).error
+    assert excess(results.error.values, wrong, finite_size=2) > 1
+
+
+@given(teachers_beyond(9) | odd(9), odd(21) | st.just("hebb"), st.floats(0.7, 0.99), seeds)
+def test_so_do_curves_from_a_start(teacher, student, start, seed):
+    results = simulate(teacher, student, SIZE, SIZE // 2, RUNS, seed=seed, start=start)
+    late = results.isel(examples=[-17, -1])
+    assert excess(late.error.values, late.ode_error.values, finite_size=2) < 1
+    assert results.ode_error[0] == pytest.approx(np.arccos(start) / np.pi, abs=0.02)
 
 
 @pytest.mark.parametrize(("student", "other"), [(3, 5), (9, "hebb"), (1, 3)])

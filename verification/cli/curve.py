@@ -46,7 +46,7 @@ def curve(
     limit_rows("teacher × student × alpha", len(pairs) * len(times))
 
     def lookup(**pair: Any) -> list[Row]:
-        columns = vars(numeric.curve(**pair, alpha=times))
+        columns = numeric.curve(**pair, alpha=times).rounded()
         lines = zip(*(column.tolist() for column in columns.values()), strict=True)
         return [dict(zip(columns, line, strict=True)) for line in lines]
 
