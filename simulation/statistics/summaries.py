@@ -152,16 +152,21 @@ def _statistics(measured: Measurements, test_inputs: int) -> dict[str, Floats]:
 
 
 def _beliefs(measured: Measurements) -> dict[str, Floats]:
-    """The adaptive student's. The median is the lower of two middle dilutions, not their mean."""
-    dilution = np.sort(measured["dilution"], axis=0)  # NaN, for none confirmed, sorts last
-    confirmed = np.isfinite(dilution)
-    middle = (confirmed.sum(axis=0, keepdims=True) - 1) // 2
+    """The adaptive student's."""
     return {
         "recovered_mean": measured["recovered"].mean(axis=0),
-        "confirmed_mean": confirmed.mean(axis=0),
-        "dilution_median": np.take_along_axis(dilution, middle, axis=0)[0],
+        "confirmed_mean": np.isfinite(measured["dilution"]).mean(axis=0),
+        "dilution_median": _lower_median(measured["dilution"]),
         "rejected_mean": measured["rejected"].mean(axis=0),
+        "inferred_flip_median": _lower_median(measured["inferred_flip"]),
     }
+
+
+def _lower_median(values: Floats) -> Floats:
+    """Over the runs that have a value: the lower of two middle ones, not their mean."""
+    middle = (np.isfinite(values).sum(axis=0, keepdims=True) - 1) // 2
+    median: Floats = np.take_along_axis(np.sort(values, axis=0), middle, axis=0)[0]  # NaN is last
+    return median
 
 
 def _theory(experiment: Experiment, alpha: Floats) -> tuple[Floats, Floats]:

@@ -136,7 +136,7 @@ class Experiment:
 def quantities(*students: Student) -> tuple[str, ...]:
     """What is measured at each checkpoint, for any of these students."""
     always = ("error", "log10_error", "log_q", "participation", "disagreement")
-    beliefs = ("recovered", "dilution", "rejected")
+    beliefs = ("recovered", "dilution", "rejected", "inferred_flip")
     return always + beliefs if Adaptive() in students else always
 
 

@@ -122,6 +122,8 @@ def read_part(file: Path, grid: Grid, experiments: dict[Any, Experiment]) -> Sto
         raise bad_part("a damaged part", file) from None
     if experiment is None or conditions != grid.conditions or runs.stop > grid.runs:
         raise bad_part("a part of another sweep", file)
+    if about["format"] == 1 and experiment.student == Adaptive():
+        arrays["inferred_flip"] = np.full((len(runs), len(examples)), np.nan)
     shapes = {name: values.shape for name, values in arrays.items()}
     if (
         shapes != dict.fromkeys(quantities(experiment.student), (len(runs), len(examples)))

@@ -52,12 +52,12 @@ def simulate(
     The dataset holds, by dimension:
 
     - `run` × `examples`: `error`, `log10_error`, `disagreement`, `participation`, `log_q`, and for
-      "adaptive" also `recovered`, `dilution` and `rejected`;
+      "adaptive" also `recovered`, `dilution`, `rejected` and `inferred_flip`;
     - `examples`: `error_mean`, `error_se`, `error_median`, `log10_error_median`,
       `disagreement_mean`, `disagreement_se`, its 95% upper bound `disagreement_high`,
       `participation_median`, `ode_error`, `ode_disagreement`, and for "adaptive"
-      `recovered_mean`, `confirmed_mean`, `dilution_median` and `rejected_mean`, the share of
-      runs that report that no diluted teacher fits;
+      `recovered_mean`, `confirmed_mean`, `dilution_median`, `inferred_flip_median` and
+      `rejected_mean`, the share of runs that report that no diluted teacher fits;
     - none: the late-time estimates `tail_mean` and `bulirsch_stoer`, each with a 95%
       interval (`_low`, `_high`); the relative `change` over the last doubling, with `change_se`;
       and `converged`. Where that is False, neither estimate is the residual error.

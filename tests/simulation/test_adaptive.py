@@ -290,6 +290,12 @@ def test_simulate_reports_the_share_recovered():
     assert results.error_mean.values[-1] == results.disagreement_mean.values[-1] == 0
 
 
+def test_simulate_reports_the_inferred_flip_rate():
+    results = simulation.simulate(Teacher(3, flip=0.1), "adaptive", 51, 2000, 9, seed=8)
+    assert (results.inferred_flip_median == results.inferred_flip.median("run")).all()
+    assert results.inferred_flip_median.values[-1] == pytest.approx(0.1, abs=0.015)
+
+
 @pytest.mark.parametrize("size", [3, 5, 7])
 def test_a_mean_along_the_teacher_counts_as_recovered(size):
     """With m_B = N, one example can point the posterior mean exactly along B."""

@@ -216,7 +216,7 @@ def _show_doublings(results: Dataset, inputs: Inputs, varied: list[str], format:
     doublings = [math.ceil(last / 2**age) for age in range(last.bit_length())]
     statistics = results.drop_vars([name for name in results if "run" in results[name].dims])
     shown = statistics.isel(examples=np.isin(results.examples, doublings))
-    names = [*BRIEF, "participation_median", "recovered"]
+    names = [*BRIEF, "participation_median", "recovered", "inferred_flip_median"]
     if ((shown.error_mean == 0) & np.isfinite(shown.log10_error_median)).any():
         names.append("log10_error_median")  # the error lies below the range of float64
     filled = {str(name).removesuffix("_mean") for name in shown if shown[name].notnull().any()}
