@@ -4,29 +4,50 @@ The uncertified value serves only to set the tolerance and to say where to look.
 the result would be an error or a wider interval, never an interval without the true value.
 """
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple, SupportsInt
 
 import mpmath
 from flint import arb
 from mpmath import libmp
 
-from numeric.arithmetic import arb_precision, fast_arithmetic
-from numeric.certified.balls import average_ball, upsilon_ball
+from numeric.arithmetic import arb_precision
+from numeric.certified.balls import average_ball, ball, upsilon_ball
+from numeric.certified.completeness import proved_signs
 from numeric.certified.costs import integration_seconds
+from numeric.certified.trapezoid import Pair, SquaredError
 from numeric.lattice.engine import LatticeEngine
 from numeric.lattice.product import Product
 from numeric.lattice.to_digits import average
 from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, MAX_TEACHER, refuse_if_slow
 from numeric.lookups import integrals
-from numeric.precision import bits_for, magnitude, size_in_bits
+from numeric.precision import Exact, bits_for, magnitude, size_in_bits
+from numeric.students import Optimal, StudentLike, read_student
 from symbolic.inputs.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.teachers import Teacher, TeacherLike, read_prior, read_teacher
+lazy from numeric.lattice.drift_profile import drift_profile
 
 _CLOSEST, _CLOSEST_FOR_INF = 1e-50, 1e-9
 """The least 1 − R², other than 0, at which an average is certified."""
+
+_EXTRA_BITS = (0, 32, 128, 512, 2048, 8192, 40_000)
+"""Tried in turn. The last covers the cancellation that an argument of 10,000 digits can cause."""
+
+_LEAST_ROOT_DIGITS = 8
+"""With fewer, the intervals of two roots could overlap."""
+
+_HALF_BRACKET = 16
+"""In units of the last bit. The uncertified root is good to about one."""
+
+_SLOPE_STEP = 1e-4
+"""In ln(1 − R²). The slope at a root only says how accurately the drift is needed beside it."""
+
+_SPARE_BITS = 64
+"""For the rounding errors that the trapezoid rule's recurrences gather."""
 
 
 class Enclosure(NamedTuple):
@@ -63,73 +84,131 @@ def integral(
     return _enclose(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
-def drift(teacher: TeacherLike, student: Real, overlap: Real, *, digits: Real = 30) -> Enclosure:
-    """Bounds on dR²/dα of eq. (8) that agree to `digits` digits, for an odd student or 'inf'.
+def drift(
+    teacher: TeacherLike, student: StudentLike, overlap: Real, *, digits: Real = 30
+) -> Enclosure:
+    """Bounds on dR²/dα of eq. (8) that agree to `digits` digits, for a student of rule (6).
 
     >>> drift(1, 3, "0.93", digits=3).upper < 0
     True
     """
-    product = Product(
-        read_teacher(teacher, MAX_STUDENT),
-        read_prior("student", student, MAX_STUDENT),
-    )
+    product = _read_pair(teacher, student, MAX_STUDENT)
     return _enclose(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
-def fixed_point(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> Enclosure:
-    """An interval of overlaps around `numeric.fixed_point` that holds a root of eq. (10).
+def roots(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30) -> list[Enclosure]:
+    """An interval of overlaps for each of `numeric.roots`, and the proof that none is missing.
 
-    Certified: the drift is positive at `lower` and negative at `upper`; or both are 1, where the
-    drift is exactly 0. That no root comes earlier is found numerically, and is not certified.
+    Certified: each interval holds exactly one root of eq. (10), and 0 ≤ R < 1 holds no other.
+
+    >>> [mpmath.nstr(root.lower, 6) for root in roots(1, 45, digits=8)], roots(1, 49)
+    (['0.989121', '0.996001', '0.998457'], [])
+    """
+    return _roots(_read_pair(teacher, student, MAX_TEACHER), significant_digits(digits))[1]
+
+
+def fixed_point(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30) -> Enclosure:
+    """An interval of overlaps around `numeric.fixed_point`, where learning from R = 0 stops.
+
+    Certified: it holds exactly one root of eq. (10), and the drift is positive at all lower
+    overlaps. Both bounds are 1 if the drift is positive on all of 0 ≤ R < 1, and 0 if it is
+    negative at R = 0.
 
     >>> [mpmath.nstr(bound, 12) for bound in fixed_point(1, 3, digits=15)]
     ['0.926291373602', '0.926291373602']
     """
-    teacher = read_teacher(teacher, MAX_TEACHER)
-    prior, digits = read_prior("student", student, MAX_STUDENT), significant_digits(digits)
-    _require_certifiable(teacher)
-    engine, digits = LatticeEngine(teacher, prior), max(digits, 8)
-    product, bits, roots = engine.product, bits_for(digits), engine.root_variances(1)
-    if not roots:
-        if _enclose(product, Fraction(1), 1) != (0, 0):
-            raise AccuracyError("Arb could not confirm that the drift vanishes at overlap 1")
-        return Enclosure(mpmath.mpf(1), mpmath.mpf(1))
-    refuse_if_slow(2 * _seconds(product, roots[0], bits))
-    variance = engine.root_variances(digits)[0]
-    # The interval is narrow against 1 − R, so that it fixes the digits of the error too.
-    places = bits + size_in_bits(1 / variance)
-    with fast_arithmetic(places + 8) as ar:
-        middle = int(ar.sqrt(ar.number(1 - variance)) * 2**places)
-    lower, upper = middle - 16, middle + 16
-    below, above = (_enclose(product, Fraction(end, 2**places), 0) for end in (lower, upper))
-    if not below.lower > 0 > above.upper:
-        raise AccuracyError("Arb could not confirm that the drift changes sign at the fixed point")
-    return Enclosure(_binary(lower, -places), _binary(upper, -places))
+    rises, found = _roots(_read_pair(teacher, student, MAX_TEACHER), significant_digits(digits))
+    return found[0] if rises and found else Enclosure(mpmath.mpf(rises), mpmath.mpf(rises))
 
 
-def _require_certifiable(teacher: Teacher) -> None:
-    if not teacher.in_the_paper:
-        raise InputError(f"teacher {teacher} cannot be certified; ask for the value without bounds")
+def _read_pair(teacher: TeacherLike, student: StudentLike, limit: int) -> Product:
+    teacher = read_teacher(teacher, limit)
+    student = read_student(student, MAX_STUDENT).facing(teacher)
+    if not isinstance(student, Optimal):
+        raise InputError(
+            f"student must be an odd number, inf or matched to be certified; got {student}"
+        )
+    return Product(_with_equal_weights(teacher), student.prior)
+
+
+def _with_equal_weights(teacher: Teacher) -> Teacher:
+    if teacher.weights:
+        raise InputError(
+            "teacher must have equal weights to be certified, since others need several order "
+            "parameters; ask for the value without bounds"
+        )
+    return teacher
+
+
+def _roots(product: Product, digits: int) -> tuple[int, list[Enclosure]]:
+    """1 if the drift is positive at R = 0 and else 0; and an interval for each root."""
+    teacher, prior, digits = product.teacher, product.first, max(digits, _LEAST_ROOT_DIGITS)
+    if teacher == prior:
+        return 1, []  # the drift of the matched student is the mean of Υ²
+    variances = [v for v in LatticeEngine(teacher, prior).root_variances(digits) if v < 1]
+    rate = drift_profile(product).rate
+
+    def rough_drift(log_t: float) -> float:
+        log_variance = -math.log1p(math.exp(log_t))
+        return rate(log_variance) * math.exp(log_variance)
+
+    signs = proved_signs(teacher, prior, rough_drift)
+    if len(signs) - 1 != len(variances):
+        raise AccuracyError(
+            f"Arb proves that the number of roots is {len(signs) - 1}, but {len(variances)} "
+            "were found"
+        )
+    found = [
+        _bracket(product, variance, bits_for(digits), before)
+        for variance, before in zip(variances, signs, strict=False)
+    ]
+    if any(one.upper >= other.lower for one, other in pairwise(found)):
+        raise AccuracyError("two roots are too close to be told apart; ask for more digits")
+    return int(signs[0] > 0), found
+
+
+def _bracket(product: Product, variance: Exact, bits: int, sign_before: int) -> Enclosure:
+    """An interval of overlaps around 1 − R² = `variance`, in which the drift loses that sign."""
+    # The interval is narrow against both R and 1 − R, so that it fixes the error's digits too.
+    places = bits + size_in_bits(1 / variance) + size_in_bits(1 / (1 - variance))
+    middle = math.isqrt(int((1 - variance) * 4**places))
+    ends = middle - _HALF_BRACKET, middle + _HALF_BRACKET
+    rate, log_variance = drift_profile(product).rate, math.log(variance)
+    slope = abs(rate(log_variance + _SLOPE_STEP) - rate(log_variance - _SLOPE_STEP)) / _SLOPE_STEP
+    depth = places * math.log(2) - math.log(slope or 1)
+    with arb_precision(round(depth / math.log(2)) + size_in_bits(1 / variance) + _SPARE_BITS):
+        pair = Pair(product.teacher, product.first)
+        times = [ball(Fraction(end**2, 4**places - end**2)) for end in ends]
+        refuse_if_slow(2 * SquaredError(pair, times[0], depth).seconds)
+        if (
+            not sign_before * pair.drift(times[0], depth)
+            > 0
+            > sign_before * pair.drift(times[1], depth)
+        ):
+            raise AccuracyError("Arb could not confirm that the drift changes sign at a root")
+    return Enclosure(*(_binary(end, -places) for end in ends))
 
 
 def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
-    _require_certifiable(product.teacher)
-    bits, variance = bits_for(digits), 1 - overlap**2
+    teacher, bits, variance = _with_equal_weights(product.teacher), bits_for(digits), 1 - overlap**2
     if overlap == 1:
-        if product.teacher.spherical and not product.spherical_factors:
-            raise InputError("overlap must be below 1 to certify an average for the teacher inf")
+        if not teacher.in_the_paper or (teacher.spherical and not product.spherical_factors):
+            raise InputError(
+                f"overlap must be below 1 to certify an average for the teacher {teacher}"
+            )
         return _tighten(lambda _: average_ball(product, overlap, arb(0)), digits, bits + 64)
     closest = _CLOSEST
-    if product.spherical_factors and not product.teacher.spherical:
-        # The peak is where two steep exponentials balance, which balls see only at close range.
-        closest = _CLOSEST_FOR_INF / product.teacher.squared_norm
+    if product.spherical_factors and not teacher.spherical:
+        # The integrand peaks where a steeply falling Υ meets a steeply rising density. Arb finds
+        # that peak only by cutting the whole slope into very short pieces.
+        closest = _CLOSEST_FOR_INF / teacher.squared_norm
     if variance < closest:
         raise InputError(
             f"overlap is too close to 1 to certify; keep 1 − overlap² above {closest:.2g}"
         )
     size = magnitude(average(product, overlap, 1))
-    # A product with Υ(m = ∞) is small because its integrand is. Any other has cancelled.
-    cancelled = 0 if product.spherical_factors else max(-size, 0)
+    # A small average costs extra bits if its terms cancel. With Υ(m = ∞) they are small themselves.
+    cancelled = 0 if product.spherical_factors and teacher.in_the_paper else max(-size, 0)
     refuse_if_slow(_seconds(product, variance, bits + cancelled))
     return _tighten(
         lambda extra: average_ball(product, overlap, arb(2) ** (size - bits - extra)),
@@ -144,11 +223,13 @@ def _seconds(product: Product, variance: Fraction, bits: int) -> float:
 
 def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Enclosure:
     """Call `enclose` with ever more extra bits, until its ball has `digits` digits."""
-    for extra in (0, 32, 128, 512, 2048, 8192, 40_000):
+    for extra in _EXTRA_BITS:
         with arb_precision(precision + extra):
-            ball = enclose(extra)
-            if ball.is_finite() and ball.rel_accuracy_bits() >= bits_for(digits) - 8:
-                return Enclosure(*(_binary(*end.man_exp()) for end in (ball.lower(), ball.upper())))
+            value = enclose(extra)
+            if value.is_finite() and value.rel_accuracy_bits() >= bits_for(digits) - 8:
+                return Enclosure(
+                    *(_binary(*end.man_exp()) for end in (value.lower(), value.upper()))
+                )
     raise AccuracyError(f"Arb could not enclose the value to {digits} digits; ask for fewer")
 
 

@@ -5,8 +5,9 @@ no formula, library or quadrature rule with the first. Floats choose only how a 
 """
 
 import math
+from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from flint import acb, acb_poly, arb, ctx, fmpq
@@ -15,10 +16,34 @@ from numeric.lattice.product import Product
 from symbolic.teachers import Teacher
 
 _MAX_EVALUATIONS = 5_000_000
+"""Arb's integrator gives up here, after minutes, and returns a wide ball."""
+
+_FAR_OUT = 1000
+"""Beyond this argument, Arb's erfc of a complex ball has lost every digit."""
 
 
 def ball(number: Fraction) -> arb:
     return arb(fmpq(number.numerator, number.denominator))
+
+
+def label_chance(teacher: Teacher, field: arb, *, positive: bool) -> arb:
+    """The chance of the label +1 at a field that is not 0. `positive` is its exact sign."""
+    unflipped = arb(int(positive))
+    if teacher.noise:
+        unflipped = (-field / ball(2 * teacher.noise**2).sqrt()).erfc() / 2
+    return ball(teacher.flip) + ball(1 - 2 * teacher.flip) * unflipped
+
+
+def field_weights(teacher: Teacher) -> Iterator[tuple[int, arb]]:
+    """Each value of τ B·S for a majority, rising, with its probability."""
+    if not (m := teacher.dilution):
+        return
+    lowest, root = -m if teacher.noisy else m % 2, arb(m).sqrt()
+    either_sign = arb.bin_uiui(m, (m + lowest) // 2) / arb(2) ** (m - 1)
+    for margin in range(lowest, m + 1, 2):
+        chance = label_chance(teacher, margin / root, positive=margin > 0) if margin else 0.5
+        yield margin, either_sign * chance
+        either_sign = either_sign * (m - margin) / (m + margin + 2)
 
 
 def upsilon_ball(teacher: Teacher, overlap: Fraction, phi: Fraction) -> arb:
@@ -26,11 +51,11 @@ def upsilon_ball(teacher: Teacher, overlap: Fraction, phi: Fraction) -> arb:
     if not (m := teacher.dilution):
         if overlap == 1:
             return ball(max(-phi, Fraction(0)))
-        return _Sphere(overlap).upsilon(acb(ball(phi))).real
+        return _Sphere(teacher, overlap).upsilon(acb(ball(phi))).real
     if overlap == 1:
         return _upsilon_at_one(m, phi)
     weighted = total = arb(0)
-    for odd, weight in _weights(m):
+    for odd, weight in field_weights(teacher):
         distance = ball(phi) - ball(overlap * odd) / arb(m).sqrt()
         term = weight * (-distance * distance / ball(2 - 2 * overlap**2)).exp()
         weighted += term * _level_less(m, odd, overlap * phi)
@@ -48,7 +73,7 @@ def average_ball(product: Product, overlap: Fraction, tolerance: arb) -> arb:
     if overlap == 1:
         return _average_at_one(product)
     dilutions = {product.teacher, *product.students}
-    laws = {m: _Mixture(m.dilution, overlap) if m.dilution else _Sphere(overlap) for m in dilutions}
+    laws = {m: _law(m, overlap) for m in dilutions}
     highest = math.isqrt(max(m.squared_norm for m in dilutions)) + 1
 
     def integrand(phi: acb, analytic: bool) -> acb:
@@ -57,7 +82,8 @@ def average_ball(product: Product, overlap: Fraction, tolerance: arb) -> arb:
         values = {m: law.upsilon(phi) for m, law in laws.items() if m != product.teacher}
         values[product.teacher] = best
         if not analytic and phi.imag.is_zero():
-            # The crude bound lets Arb discard a stretch of no weight without resolving its steps.
+            # On the real axis |Υ| ≤ c + |φ|. That lets Arb pass over a stretch where the density
+            # is negligible, without resolving the steps of Υ there.
             crude = acb(arb(0, (highest + abs(phi)).upper()))
             values = {m: value if value.is_finite() else crude for m, value in values.items()}
         first = values[product.first]
@@ -91,22 +117,33 @@ def _integrate(integrand: Callable[[acb, bool], acb], end: arb, tolerance: arb) 
     return inside
 
 
-class _Mixture:
-    """Eq. (4) as a Laurent polynomial in t = exp(2R(φ − Rμ_k)/(v√m)), around a nearby level k."""
+def _law(teacher: Teacher, overlap: Fraction) -> _Mixture | _Sphere:
+    if teacher.spherical:
+        return _Sphere(teacher, overlap)
+    return (_Binomial if teacher.in_the_paper else _AnyWeights)(teacher, overlap)
 
-    def __init__(self, m: int, overlap: Fraction) -> None:
-        variance = 1 - overlap**2
-        self.m, self.top, self.root = m, m // 2, arb(m).sqrt()
+
+class _Mixture(ABC):
+    """Eq. (4) as a Laurent polynomial in t = exp(2R(φ − Rμ_k)/(v√m)), around a nearby level k.
+
+    Any k gives a valid ball, and the likeliest gives the tightest.
+    """
+
+    def __init__(self, teacher: Teacher, overlap: Fraction) -> None:
+        m, variance = teacher.squared_norm, 1 - overlap**2
+        self.m, self.root = m, arb(m).sqrt()
         self.overlap, self.variance = ball(overlap), ball(variance)
         self.rate = 2 * self.overlap / (self.variance * self.root)
         self.curvature = ball(2 * overlap**2 / (variance * m))
-        self.spread = math.sqrt(float(variance) * (m + 1)) / 2
-        self.terms = math.ceil(self.spread * (math.sqrt(1.4 * ctx.prec) + 3)) + 2
-        shrunk, spread = ball(overlap**2) / self.root, self.variance * self.root
-        self.ties = [
-            (shrunk * even + spread * math.atanh(even / (m + 1))).mid() for even in range(2, m, 2)
-        ]
         self.centres: dict[int, tuple[arb, arb, _Series, _Series]] = {}
+
+    @abstractmethod
+    def _nearby(self, phi: arb) -> int:
+        """The index of a level whose term is about the largest."""
+
+    @abstractmethod
+    def _around(self, k: int) -> tuple[int, arb, _Series, _Series]:
+        """Level k's margin and weight, and the series of the levels above and below it."""
 
     def upsilon(self, phi: acb) -> acb:
         return self._sums(phi)[0]
@@ -117,11 +154,10 @@ class _Mixture:
 
     def _sums(self, phi: acb) -> tuple[acb, acb, acb]:
         field = self.overlap * phi
-        k = bisect_left(self.ties, field.real.mid())
-        level, height, upward, downward = self._centre(k - k % (int(self.spread) or 1))
+        level, height, upward, downward = self._centre(self._nearby(phi.real.mid()))
         distance = phi - self.overlap * level
         exponent = self.rate * distance
-        # Each series takes the factor exp(−curvature) inside its exponential: apart, both are huge.
+        # The curvature is subtracted before exp is taken, since both exponents can be huge.
         higher, above = upward(exponent - self.curvature)
         lower, below = downward(-exponent - self.curvature)
         total = 1 + higher + lower
@@ -129,15 +165,64 @@ class _Mixture:
 
     def _centre(self, k: int) -> tuple[arb, arb, _Series, _Series]:
         if k not in self.centres:
-            index = self.top - k
-            weight = arb.bin_uiui(self.m, index) / arb(2) ** (self.m - 1)
-            self.centres[k] = (
-                (2 * k + 1) / self.root,
-                weight / (2 * arb.pi() * self.variance).sqrt(),
-                self._series(index, index),
-                self._series(self.m - index, k),
-            )
+            margin, weight, upward, downward = self._around(k)
+            height = weight / (2 * arb.pi() * self.variance).sqrt()
+            self.centres[k] = margin / self.root, height, upward, downward
         return self.centres[k]
+
+
+class _AnyWeights(_Mixture):
+    """A noisy or even majority. Its weights need not be log-concave, so every level is summed."""
+
+    def __init__(self, teacher: Teacher, overlap: Fraction) -> None:
+        super().__init__(teacher, overlap)
+        self.margins, self.weights = zip(*field_weights(teacher), strict=True)
+        self.bumps = [
+            (float(self.overlap * margin / self.root), float(2 * self.variance * weight.log()))
+            for margin, weight in field_weights(teacher)
+        ]
+
+    def _nearby(self, phi: arb) -> int:
+        place = float(phi)
+        heights = [height - (place - centre) ** 2 for centre, height in self.bumps]
+        return heights.index(max(heights))
+
+    def _around(self, k: int) -> tuple[int, arb, _Series, _Series]:
+        def series(weights: Sequence[arb]) -> _Series:
+            coefficients = [
+                weight / self.weights[k] * (-self.curvature * j * (j - 1)).exp()
+                for j, weight in enumerate(weights, 1)
+            ]
+            return _Series(coefficients, complete=True)
+
+        above, below = self.weights[k + 1 :], self.weights[:k][::-1]
+        return self.margins[k], self.weights[k], series(above), series(below)
+
+
+class _Binomial(_Mixture):
+    """An odd majority. Its weights are log-concave, so the far levels can be bounded."""
+
+    def __init__(self, teacher: Teacher, overlap: Fraction) -> None:
+        super().__init__(teacher, overlap)
+        m = self.m
+        self.spread = math.sqrt(float(self.variance) * (m + 1)) / 2
+        """The posterior's standard deviation, in levels."""
+        # A normal law falls below 2^(−precision) within √(2 ln 2 · precision) deviations.
+        self.terms = math.ceil(self.spread * (math.sqrt(2 * math.log(2) * ctx.prec) + 3)) + 2
+        shrunk, spread = ball(overlap**2) / self.root, self.variance * self.root
+        self.ties = [
+            (shrunk * even + spread * math.atanh(even / (m + 1))).mid() for even in range(2, m, 2)
+        ]
+        """The values of Rφ at which neighbouring levels are equally likely."""
+
+    def _nearby(self, phi: arb) -> int:
+        k = bisect_left(self.ties, (self.overlap * phi).mid())
+        return k - k % (int(self.spread) or 1)  # levels within a deviation share their series
+
+    def _around(self, k: int) -> tuple[int, arb, _Series, _Series]:
+        index = self.m // 2 - k
+        weight = arb.bin_uiui(self.m, index) / arb(2) ** (self.m - 1)
+        return 2 * k + 1, weight, self._series(index, index), self._series(self.m - index, k)
 
     def _series(self, index: int, levels: int) -> _Series:
         """c_j = exp(−curvature · j(j−1)) C(m, index − j)/C(m, index), for j from 1 to `levels`."""
@@ -175,31 +260,26 @@ class _Series:
 
 
 class _Sphere:
-    def __init__(self, overlap: Fraction) -> None:
-        variance = ball(1 - overlap**2)
-        self.unit = -ball(overlap) / (2 * variance).sqrt()
-        self.height = (2 * variance / arb.pi()).sqrt()
+    """The density and Υ for a normal field. Noise in the field adds to the variance in erfc."""
+
+    def __init__(self, teacher: Teacher, overlap: Fraction) -> None:
+        variance, blur = ball(1 - overlap**2), ball(1 - overlap**2 + teacher.noise**2)
+        self.flips, self.kept = ball(2 * teacher.flip), ball(1 - 2 * teacher.flip)
+        self.unit = -ball(overlap) / (2 * blur).sqrt()
+        self.height = self.kept * variance * (2 / (arb.pi() * blur)).sqrt()
 
     def upsilon(self, phi: acb) -> acb:
         x = self.unit * phi
-        if x.real > 1000:
-            # Arb's erfc loses every digit far out. There, √π exp(x²) erfc(x) = U(½, ½, x²).
+        if x.real > _FAR_OUT and self.flips.is_zero():
+            # √π exp(x²) erfc(x) = U(½, ½, x²).
             return self.height * arb.pi().sqrt() / (x * x).hypgeom_u(acb(0.5), acb(0.5))
         return self.density_and_upsilon(phi)[1]
 
     def density_and_upsilon(self, phi: acb) -> tuple[acb, acb]:
         x = self.unit * phi
-        tail = x.erfc()
+        tail = self.flips + self.kept * x.erfc()
         density = tail * (-phi * phi / 2).exp() / (2 * arb.pi()).sqrt()
         return density, self.height * (-x * x).exp() / tail
-
-
-def _weights(m: int) -> Iterator[tuple[int, arb]]:
-    """2k + 1 and w_k."""
-    weight = arb.bin_uiui(m, m // 2) / arb(2) ** (m - 1)
-    for odd in range(1, m + 1, 2):
-        yield odd, weight
-        weight = weight * (m - odd) / (m + odd + 2)
 
 
 def _level_less(m: int, odd: int, number: Fraction) -> arb:
@@ -209,13 +289,13 @@ def _level_less(m: int, odd: int, number: Fraction) -> arb:
     return odd / arb(m).sqrt() - ball(number)
 
 
-def _nearest_odd(m: int, square: Fraction) -> int:
+def nearest_odd(m: int, square: Fraction) -> int:
     """2k + 1 for the level nearest to √square; at a tie, the higher."""
     return min(math.isqrt(int(square * m)) | 1, m)
 
 
 def _upsilon_at_one(m: int, phi: Fraction) -> arb:
-    odd = _nearest_odd(m, max(phi, Fraction(0)) ** 2)
+    odd = nearest_odd(m, max(phi, Fraction(0)) ** 2)
     if odd > 1 and phi**2 * m == (odd - 1) ** 2:
         # Midway between two levels, the odds of the higher tend to (w_k/w_{k−1}) exp(2k/m).
         odds = ball(Fraction(m - odd + 2, m + odd)) * ball(Fraction(odd - 1, m)).exp()
@@ -231,13 +311,13 @@ def _average_at_one(product: Product) -> arb:
 
     def offset(student: Teacher, odd: int) -> arb:
         m = student.squared_norm
-        nearest = _nearest_odd(m, Fraction(odd**2, teacher))
+        nearest = nearest_odd(m, Fraction(odd**2, teacher))
         if nearest**2 * teacher == odd**2 * m:
             return arb(0)
         return nearest / arb(m).sqrt() - odd / arb(teacher).sqrt()
 
     total = arb(0)
-    for odd, weight in _weights(teacher):
+    for odd, weight in field_weights(product.teacher):
         first = offset(product.first, odd)
         total += (
             weight * first * (-first if product.second is None else offset(product.second, odd))

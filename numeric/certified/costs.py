@@ -30,9 +30,9 @@ def integration_seconds(
         bumps, covered = 1.0, reach
     else:
         top = math.sqrt(teacher.squared_norm)
-        levels = min(reach, top) * top / 2 + 0.5
+        levels = min(reach, top) * top * (1 + teacher.noisy) / 2 + 0.5
         covered = min(2 * width * levels, min(reach, top) + 2 * width)
-        if any(student.spherical for student in students):
+        if teacher.in_the_paper and any(student.spherical for student in students):
             covered = min(covered, 2 * width)  # Υ(m = ∞) dies out just above φ = 0
         bumps = max(covered / (2 * width), 1)
     evaluations = _EVALUATIONS_PER_BIT_OF_A_BUMP * bits * bumps
@@ -51,6 +51,12 @@ def integration_seconds(
         terms += min(2 * width * math.sqrt(law.squared_norm), law.squared_norm)
     if teacher.spherical or (width > 1 and any(student.spherical for student in students)):
         evaluations += _EVALUATIONS_PER_SQUARED_BIT * bits**2
-    precision = bits - math.log2(variance)
-    slowdown = 1 + float((precision / _DOUBLING_PRECISION) ** _PRECISION_POWER)
-    return evaluations * slowdown * (_SECONDS_PER_EVALUATION + _SECONDS_PER_LEVEL * terms)
+    if not teacher.in_the_paper:
+        terms += 2 * teacher.squared_norm  # every level is summed
+    each = _SECONDS_PER_EVALUATION + _SECONDS_PER_LEVEL * terms
+    return evaluations * each * slowdown(bits - math.log2(variance))
+
+
+def slowdown(precision: float) -> float:
+    """How many times as long ball arithmetic takes with this many bits as with a few."""
+    return 1 + math.pow(precision / _DOUBLING_PRECISION, _PRECISION_POWER)
