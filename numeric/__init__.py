@@ -8,7 +8,7 @@ lazy from numeric.certified import Enclosure
 lazy from numeric.lookups.collapse import CollapsedState, collapsed_state, plateau_exits
 lazy from numeric.lookups.curves import Curve, curve
 lazy from numeric.lookups.estimates import Estimates, estimated_error, estimated_integral, estimates
-lazy from numeric.lookups.fixed_points import FixedPoint, fixed_point
+lazy from numeric.lookups.fixed_points import FixedPoint, Root, fixed_point, roots
 lazy from numeric.lookups.generalization import disagreement, error, sensitivity_limit
 lazy from numeric.lookups.integrals import drift, integral
 lazy from numeric.lookups.pointwise import amplitude, density, upsilon
@@ -27,6 +27,7 @@ __all__ = [
     "FixedPoint",
     "Q",
     "R",
+    "Root",
     "Rule",
     "Teacher",
     "V",
@@ -46,6 +47,7 @@ __all__ = [
     "integral",
     "limits",
     "plateau_exits",
+    "roots",
     "sensitivity_limit",
     "upsilon",
 ]

@@ -168,4 +168,5 @@ def _within(bound: arb) -> arb:
 
 
 def _whole(number: arb) -> int:
-    return int(number.unique_fmpz())
+    mantissa, exponent = number.man_exp()
+    return int(mantissa) << int(exponent)

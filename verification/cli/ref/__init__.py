@@ -28,6 +28,7 @@ for command in (
     at_an_overlap.drift,
     at_an_overlap.disagreement,
     roots.fixed_point,
+    roots.roots,
     roots.estimates,
     collapse.collapsed_state,
 ):

@@ -1,5 +1,6 @@
 """The commands of `ref` on the roots of (10)."""
 
+import sys
 from typing import Annotated, Any
 
 from typer import Context, Option
@@ -7,7 +8,7 @@ from typer import Context, Option
 import numeric
 from symbolic.inputs.arguments import significant_digits
 from verification.cli.lookups import Row, present, requested
-from verification.cli.numerals import significant
+from verification.cli.numerals import outward, significant
 from verification.cli.options import Flip, Format, FormatOption, Noise, PlotOption, Student, Teacher
 from verification.cli.ref.options import Certify, Digits
 from verification.cli.ref.values import bounds, estimable
@@ -25,6 +26,8 @@ def fixed_point(
     plot: PlotOption = None,
 ) -> None:
     """The root of (10) that learning reaches, beside the estimate (23).
+
+    With --certify it is proved that no root comes before it.
 
     \b
     Example:
@@ -46,6 +49,53 @@ def fixed_point(
     present(
         lookup, requested(context.params, "teacher", "student"), context.params, plotted="error"
     )
+
+
+def roots(
+    context: Context,
+    teacher: Teacher,
+    student: Student,
+    flip: Flip = None,
+    noise: Noise = None,
+    certify: Certify = False,
+    digits: Digits = "30",
+    format: FormatOption = Format.TABLE,
+    plot: PlotOption = None,
+) -> None:
+    """Every root of (10) below R = 1, with its stability and rate.
+
+    With --certify it is proved that none is missing.
+
+    \b
+    Example:
+      twoteachers ref roots --teacher 1 --student 45 --digits 8 --certify
+    """
+    places = significant_digits(digits)
+    rootless: list[str] = []
+
+    def lookup(**pair: Any) -> list[Row]:
+        proved = numeric.certified.roots(**pair, digits=places) if certify else []
+        rows: list[Row] = [
+            {
+                "overlap": significant(root.overlap, places),
+                "error": significant(root.error, places),
+                "stable": root.stable,
+                "rate": significant(root.rate, places),
+            }
+            for root in numeric.roots(**pair, digits=places)
+        ]
+        if not rows:
+            rootless.append(f"teacher {pair['teacher']}, student {pair['student']}")
+        if not certify:
+            return rows
+        return [row | outward(ends, places) for row, ends in zip(rows, proved, strict=True)]
+
+    present(
+        lookup, requested(context.params, "teacher", "student"), context.params, plotted="error"
+    )
+    if rootless and format == Format.TABLE:  # a pair with no row would look forgotten
+        verdict = "proved: no root" if certify else "no root"
+        print(f"{verdict} below overlap 1 for {'; '.join(rootless)}", file=sys.stderr)
 
 
 def estimates(
