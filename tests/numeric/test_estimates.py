@@ -10,7 +10,7 @@ import numeric
 from numeric.lookups.large_dilution import _crossing
 from symbolic import InputError
 from tests.numeric.drawing import assert_digits, dilutions
-from verification.routes.large_dilution import ThetaForm
+from verification.printed.large_dilution import ThetaForm
 
 
 @given(dilutions(15), dilutions(10_001), st.integers(1, 40))

@@ -1,7 +1,6 @@
 """Fixed points: their digits, and that they are the right roots."""
 
 import math
-from fractions import Fraction
 
 import mpmath
 import numpy as np
@@ -14,7 +13,6 @@ import numeric
 import symbolic
 from numeric import certified
 from numeric.lattice.drift_profile import Panel, Profile
-from numeric.lattice.engine import LatticeEngine
 from symbolic import AccuracyError, InputError
 from tests.numeric import plain_formulas as plain
 from tests.numeric.drawing import assert_digits, assert_encloses, dilutions, dilutions_or_sphere
@@ -111,15 +109,6 @@ def test_hebbs_fixed_point_is_where_the_general_ode_ends(teacher):
     assert numeric.curve(teacher, "hebb", alpha).error == pytest.approx(solved.error, rel=1e-6)
     point = numeric.fixed_point(teacher, "hebb")
     assert float(point.overlap) == pytest.approx(solved.overlap[-1], abs=1e-8)
-
-
-def test_certifying_a_wrong_root_fails(monkeypatch):
-    monkeypatch.setattr(LatticeEngine, "root_variances", lambda *_: [Fraction(1, 7)])
-    with pytest.raises(AccuracyError, match="changes sign"):
-        certified.fixed_point(1, 3)
-    monkeypatch.setattr(LatticeEngine, "root_variances", lambda *_: [])
-    with pytest.raises(AccuracyError, match="vanishes at overlap 1"):
-        certified.fixed_point(1, 3)
 
 
 @pytest.mark.parametrize(

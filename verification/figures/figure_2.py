@@ -10,7 +10,7 @@ lazy from matplotlib.figure import Figure
 import numeric
 from verification.claim import Settings
 from verification.exhibits import Plot, Table, rows_of
-from verification.routes.large_dilution import ThetaForm
+from verification.printed.large_dilution import ThetaForm
 from verification.routes.survey import TEACHERS, TRUSTED, Residual, imperfect, residuals
 
 PARAMETER = "$m(1-R^2)/R^2$"

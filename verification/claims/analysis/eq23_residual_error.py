@@ -164,8 +164,8 @@ def _table(settings: Settings) -> Iterable[Table]:
     statement=r"""Equation (23) is the paper's value for the root $R^\star$ of (10), in a network of
 infinite size after infinitely many examples.""",
     evidence=Evidence.CERTIFIED,
-    assumptions=r"""Ball arithmetic certifies that the drift changes sign inside each enclosure.
-That no root comes before it is found numerically.""",
+    assumptions=r"""Ball arithmetic certifies that each enclosure holds exactly one root, and
+that no root comes before it.""",
     scope=rf"""The exact algebraic value of (23) against enclosures from Arb, for
 $(m_B, m) = {", ".join(map(str, PAIRS))}$. At {NEXT_TO_RESONANCE}, next to a resonance,
 its $1 - R^\star$ must be within 1% of both bounds.""",

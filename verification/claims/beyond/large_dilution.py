@@ -6,15 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from verification.claim import Outcome, Preset, Settings, claim
+from verification.claims.beyond.large_dilution_steps import Step, closed_steps, theta_steps
 from verification.comparing import Point, all_of, close, grid
 from verification.exhibits import Table
-from verification.routes.large_dilution import (
-    ClosedForm,
-    Step,
-    ThetaForm,
-    closed_steps,
-    theta_steps,
-)
+from verification.printed.large_dilution import ClosedForm, ThetaForm
 from verification.routes.survey import estimate, estimates, root
 
 TEACHERS = (1, 3, 5, 7)
