@@ -40,8 +40,13 @@ def _three_roots(settings: Settings) -> Iterator[Table]:
     yield Table(
         "The pairs that were proved to have several roots. A stable root has a positive rate.",
         [
-            {"$m_B$": pair[0], "$m$": pair[1], "$R$": f"{float(root.overlap):.{DIGITS}f}"}
-            | {"error": float(root.error), "rate": float(root.rate)}
+            {
+                "$m_B$": pair[0],
+                "$m$": pair[1],
+                "$R$": f"{float(root.overlap):.{DIGITS}f}",
+                "error": float(root.error),
+                "rate": float(root.rate),
+            }
             for pair in _pairs(settings)
             if len(_enclosures(*pair)) > 1
             for root in numeric.roots(*pair, digits=DIGITS + 2)
