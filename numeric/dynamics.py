@@ -45,6 +45,6 @@ def engine_for(teacher: Teacher, student: Student) -> Engine:
             return LatticeEngine(teacher, prior)
         case Hebb():
             return HebbEngine(teacher)
-        case Rule() if teacher.in_the_paper:
+        case Rule():
             return GeneralEngine(teacher, student)
     raise InputError(f"student {student} has no equation of motion; simulate it instead")

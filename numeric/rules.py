@@ -1,4 +1,4 @@
-"""A learning amplitude F(φ, R, Q) of the update (2), written once as a sympy expression."""
+"""A learning amplitude F(φ, R, Q, α) of the update (2), written once as a sympy expression."""
 
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
@@ -17,6 +17,8 @@ Q = sympy.Symbol("Q", positive=True)
 """The squared length J·J/N."""
 V = sympy.Symbol("V", positive=True)
 """1 − R², which the engines supply without cancellation."""
+ALPHA = sympy.Symbol("alpha", positive=True)
+"""α, the number of examples so far, divided by N."""
 
 FUNCTIONS = (
     *(sympy.exp, sympy.log, sympy.erf, sympy.erfc, sympy.sinh, sympy.cosh, sympy.tanh),
@@ -28,7 +30,7 @@ FUNCTIONS = (
 MAX_NODES = 20_000
 """The size of the largest expression tree."""
 
-_SYMBOLS = {"phi": PHI, "φ": PHI, "R": R, "Q": Q, "V": V}
+_SYMBOLS = {"phi": PHI, "φ": PHI, "R": R, "Q": Q, "V": V, "alpha": ALPHA, "α": ALPHA}
 _INEQUALITIES = (sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge)
 _STRUCTURE = (
     *(sympy.Symbol, sympy.Rational, sympy.NumberSymbol, sympy.Add, sympy.Mul, sympy.Pow),
@@ -41,9 +43,9 @@ _STRUCTURE = (
 class Rule(Student):
     """The student that learns by J ← J + F σ S/√N, eq. (2), with F = `expression`.
 
-    Pass it wherever a `student` goes. The expression is in `PHI`, `R`, `Q` and `V` = 1 − R² (or
-    in symbols of your own named phi, R, Q and V), and may have kinks and jumps. Floats in it are
-    read as the decimals they print as. Text is never parsed.
+    Pass it wherever a `student` goes. The expression is in `PHI`, `R`, `Q`, `V` = 1 − R² and
+    `ALPHA` (or in symbols of your own named phi, R, Q, V and alpha), and may have kinks and jumps.
+    Floats in it are read as the decimals they print as. Text is never parsed.
 
     >>> margin = Rule(sympy.sqrt(Q) * sympy.Max(0, 0.5 - PHI), name="margin")
     >>> margin.expression
@@ -79,6 +81,11 @@ class Rule(Student):
         return bool(_degree(self.expression) == sympy.S.Half)
 
     @property
+    def scheduled(self) -> bool:
+        """Whether F depends on α."""
+        return bool(self.expression.has(ALPHA))
+
+    @property
     def relative_step(self) -> sympy.Expr:
         """F/√Q, the step for a student of unit length. It has no Q if the rule is scale-free."""
         return _relative_step(self.expression)
@@ -108,7 +115,7 @@ def _checked(expression: object) -> sympy.Expr:
         expression = sympy.Number(expression)
     if not isinstance(expression, sympy.Expr):
         raise InputError(
-            "a rule must be a sympy expression in numeric.PHI, R, Q and V, such as "
+            "a rule must be a sympy expression in numeric.PHI, R, Q, V and ALPHA, such as "
             f"sympy.exp(-PHI); got the {type(expression).__name__} {shown(expression)}"
         )
     for count, node in enumerate(sympy.preorder_traversal(expression)):
@@ -124,7 +131,7 @@ def _require_known(node: sympy.Basic) -> None:
     if isinstance(node, sympy.Symbol) and node.name not in _SYMBOLS:
         raise InputError(
             f"the rule has the unknown symbol {shown(node.name)}; substitute a number for it, "
-            "and use only numeric.PHI, R, Q and V"
+            "and use only numeric.PHI, R, Q, V and ALPHA"
         )
     if isinstance(node, sympy.Piecewise) and node.args[-1].cond != sympy.true:
         raise InputError("the rule's Piecewise must cover every case; end it with (value, True)")

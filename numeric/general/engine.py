@@ -9,13 +9,13 @@ import numpy as np
 import sympy
 from gmpy2 import mpq
 
-import symbolic
 from numeric.arithmetic import Number, fast_arithmetic
 from numeric.courses import Course
 from numeric.floats import Floats, numpy_defaults
 from numeric.general.averages import averages, expected_seconds
 from numeric.general.curves import rule_course
 from numeric.general.roots import rule_root_variances
+from numeric.general.work import counted
 from numeric.limits import refuse_if_slow
 from numeric.precision import Exact, as_mpf, bits_for, size_in_bits, to_digits
 from numeric.rules import PHI, Q, R, Rule, V
@@ -23,6 +23,7 @@ from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.teachers import Teacher
 
 _MAX_CANCELLED_BITS = 500
+"""A drift whose two terms agree to more bits than this is probably zero, and is refused."""
 
 
 class _Zero(Exception):
@@ -35,7 +36,10 @@ class GeneralEngine:
     rule: Rule
 
     def drift(self, overlap: Fraction, digits: int) -> mpmath.mpf:
-        return _drift(self.teacher, self.rule, overlap, digits)
+        self._refuse_schedule("drift")
+        with counted(f"the drift of the rule {self.rule}") as work:
+            work.place = f"R = {float(overlap):.6g}"
+            return _drift(self.teacher, self.rule, overlap, digits)
 
     def float_drift(self, overlap: Floats) -> Floats:
         values = [float(self.drift(Fraction(r), 15)) for r in overlap.ravel().tolist()]
@@ -43,13 +47,18 @@ class GeneralEngine:
 
     @numpy_defaults
     def root_variances(self, digits: int) -> list[Exact]:
+        self._refuse_schedule("fixed point")
         return rule_root_variances(self.teacher, self.rule, digits)
 
     def course(self, alpha: Floats, start: Fraction | None) -> Course:
-        if start is not None:
-            raise InputError(f"start is not available for the rule {self.rule}; leave it out")
-        log_variance, sign = rule_course(self.teacher, self.rule, alpha)
-        return Course(log_variance, 1e-7 * np.maximum(abs(log_variance), 1), sign)
+        return rule_course(self.teacher, self.rule, alpha, start)
+
+    def _refuse_schedule(self, quantity: str) -> None:
+        if self.rule.scheduled:
+            raise InputError(
+                f"student {self.rule} has no {quantity} that is independent of α; ask for its "
+                "curve, or fix α with rule.expression.subs(ALPHA, 10)"
+            )
 
 
 def _drift(teacher: Teacher, rule: Rule, overlap: Fraction, digits: int) -> mpmath.mpf:
@@ -57,9 +66,9 @@ def _drift(teacher: Teacher, rule: Rule, overlap: Fraction, digits: int) -> mpma
 
     It is formed from the product RF, so that a rule with a factor 1/R, like (6), has a value at 0.
     """
-    product = Rule(sympy.expand_mul(R * rule.expression.subs(Q, 1), deep=False), name=rule.name)
+    product = Rule(_times_overlap(rule.expression.subs(Q, 1)), name=rule.name)
     if overlap == 1 and teacher.dilution:
-        return _drift_at_one(teacher.dilution, product, digits)
+        return _drift_at_one(teacher, product, digits)
     most_bits = bits_for(digits) + _MAX_CANCELLED_BITS + size_in_bits(1 / (1 - overlap or 1))
 
     def evaluate(bits: int) -> tuple[Number, Number]:
@@ -79,19 +88,30 @@ def _drift(teacher: Teacher, rule: Rule, overlap: Fraction, digits: int) -> mpma
         return mpmath.mpf(0)
 
 
-def _drift_at_one(teacher: int, rule: Rule, digits: int) -> mpmath.mpf:
+def _times_overlap(amplitude: sympy.Expr) -> sympy.Expr:
+    """RF, with R taken into a sum that has a term in 1/R. Expanding more would cause cancelling."""
+    if amplitude.is_Add:
+        return sympy.Add(*map(_times_overlap, amplitude.args))
+    for factor in sympy.Mul.make_args(amplitude):
+        if factor.is_Add and factor.has(1 / R):
+            return amplitude / factor * _times_overlap(factor)
+    return R * amplitude
+
+
+def _drift_at_one(teacher: Teacher, rule: Rule, digits: int) -> mpmath.mpf:
     """At R = 1 the stability sits exactly on a level, and Υ vanishes there."""
     total = sympy.S.Zero
-    for weight, level in zip(
-        symbolic.level_weights(teacher), symbolic.levels(teacher), strict=True
-    ):
+    for margin in teacher.margins:
+        level = margin / sympy.sqrt(teacher.squared_norm)
+        with fast_arithmetic(bits_for(digits + 20)) as ar:
+            weight = sympy.Float(as_mpf(teacher.level_weight(ar, margin)), digits + 20)
         value = _value_at(rule.expression, {R: 1, V: 0, PHI: level})
         if value.free_symbols or not value.is_real:
             fault = "jumps" if value.free_symbols else "is not a finite real number"
             raise AccuracyError(
                 f"the rule {rule} {fault} at φ = {level}, R = 1; ask for an overlap just below 1"
             )
-        total -= sympy.Rational(int(weight.numerator), int(weight.denominator)) * value**2
+        total -= weight * value**2 if value != 0 else 0
     try:
         return as_mpf(sympy.Float(total.evalf(digits + 10, strict=True), digits + 10))
     except sympy.PrecisionExhausted:

@@ -5,69 +5,66 @@ The expression tree is walked, so no source text is generated or run.
 
 import operator
 from collections.abc import Callable, Mapping
-from functools import lru_cache, reduce
-from itertools import combinations
+from functools import lru_cache, partial, reduce
 
 import gmpy2
 import numpy as np
 import sympy
 
-from numeric.arithmetic import Arithmetic, Number
+from numeric.arithmetic import Arithmetic, Function, Number
 from numeric.rules import PHI
 
 _ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "asin", "acos", "atan")
 _SPECIAL = ("erf", "erfc")
-_NOT_SMOOTH = (sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Max, sympy.Min, sympy.Piecewise)
 
-
-@lru_cache(maxsize=4096)
-def _constant(value: sympy.Expr, ar: Arithmetic) -> Number:
-    rounded = sympy.Rational(value.evalf(ar.bits // 3 + 5))
-    return ar.number(gmpy2.mpq(rounded.p, rounded.q))
+type Values = Mapping[sympy.Symbol, Number]
+type Evaluator = Callable[[Values], Number]
 
 
 @lru_cache(maxsize=256)
-def evaluator(
-    expression: sympy.Expr, ar: Arithmetic
-) -> Callable[[Mapping[sympy.Symbol, Number]], Number]:
+def evaluator(expression: sympy.Expr, ar: Arithmetic) -> Evaluator:
     """`expression` as a function of its symbols' values. What is not real comes out as NaN."""
+    evaluate = program(expression, partial(_operation, ar=ar))
+    return lambda values: evaluate(values) + 0 * values[PHI]
+
+
+def program(expression: sympy.Basic, operation: Callable[[sympy.Basic], Function]) -> Evaluator:
+    """Applies `operation(node)` to the results of each node's arguments, from the leaves up.
+
+    A subexpression that occurs several times is computed once.
+    """
     nodes = list(dict.fromkeys(sympy.postorder_traversal(expression)))
     places = {node: place for place, node in enumerate(nodes)}
-    program = [
-        (node if node.is_Symbol else None, _operation(node, ar), operands)
+    steps = [
+        (node, None if node.is_Symbol else operation(node), [places[arg] for arg in node.args])
         for node in nodes
-        for operands in [[places[argument] for argument in node.args]]
     ]
 
-    def evaluate(values: Mapping[sympy.Symbol, Number]) -> Number:
+    def evaluate(values: Values) -> Number:
         results: list[Number] = []
-        for symbol, operation, operands in program:
-            results.append(
-                operation(*[results[i] for i in operands]) if symbol is None else values[symbol]
-            )
-        return results[-1] + 0 * values[PHI]
+        for node, apply, operands in steps:
+            results.append(apply(*[results[i] for i in operands]) if apply else values[node])
+        return results[-1]
 
     return evaluate
 
 
-@lru_cache(maxsize=256)
-def switches(expression: sympy.Expr) -> tuple[sympy.Expr, ...]:
-    """Functions of φ whose zeros mark the kinks and jumps of `expression`."""
-    found = []
-    for node in sympy.postorder_traversal(expression):
-        if isinstance(node, sympy.Abs | sympy.sign | sympy.Heaviside):
-            found.append(node.args[0])
-        elif isinstance(node, sympy.Max | sympy.Min | sympy.core.relational.Relational):
-            found += [left - right for left, right in combinations(node.args, 2)]
-    # A switch turns or has a kink between two close zeros. Finding that first exposes them both.
-    turns = [switch.diff(PHI) for switch in found if not switch.has(*_NOT_SMOOTH)]
-    return tuple(dict.fromkeys(switch for switch in turns + found if switch.has(PHI)))
+@lru_cache(maxsize=4096)
+def constant(value: sympy.Expr, ar: Arithmetic) -> Number:
+    rounded = sympy.Rational(value.evalf(ar.bits // 3 + 5))
+    return ar.number(gmpy2.mpq(rounded.p, rounded.q))
+
+
+@lru_cache(maxsize=1024)
+def operations(expression: sympy.Basic) -> int:
+    """How many steps its `program` has."""
+    return len(set(sympy.postorder_traversal(expression)))
 
 
 def _operation(node: sympy.Basic, ar: Arithmetic) -> Callable[..., Number]:
     name = type(node).__name__
     if node.is_Number or node.is_NumberSymbol:
-        value = _constant(node, ar)
+        value = constant(node, ar)
         return lambda: value
     if name in _ELEMENTARY + _SPECIAL:
         return ar.function(name)
@@ -111,5 +108,4 @@ _OTHERS: dict[str, Callable[..., Number]] = {
     "GreaterThan": operator.ge,
     "Not": np.logical_not,
     "BooleanTrue": lambda: True,
-    "Symbol": lambda: None,
 }

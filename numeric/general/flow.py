@@ -29,11 +29,17 @@ class Flow(NamedTuple):
 
 
 def flow(
-    teacher: Teacher, rule: Rule, y: Number, log_q: float = 0.0, digits: int = DIGITS_IN_FLOAT
+    teacher: Teacher,
+    rule: Rule,
+    y: Number,
+    log_q: float = 0.0,
+    log_alpha: float = 0.0,
+    digits: int = DIGITS_IN_FLOAT,
 ) -> Flow:
     overlap, working = overlap_at(y, digits), digits
     while True:
-        gain, square, stability, gain_size = averages(teacher, rule, overlap, working, log_q)
+        found = averages(teacher, rule, overlap, working, log_q, log_alpha)
+        gain, square, stability, gain_size = found
         with fast_arithmetic(bits_for(working)):
             loss, variance = overlap * square / 2, 1 - overlap**2
             size = abs(gain) + abs(loss)

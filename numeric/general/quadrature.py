@@ -21,9 +21,20 @@ Integrand = Callable[[NDArray[np.intp], Number], Number]
 """From a column of labels and a row of points for each, values [..., panel, point]."""
 
 _MAX_NEW_PANELS = 200
-_PATIENCE = 40
-"""Halvings in which the error must fall, or the integral is taken to diverge."""
+"""For each term, besides one for each bit, which is what closing in on a singularity takes."""
+
+_PATIENCE, _LEAST_GAIN, _LARGEST_ERROR = 40, 16, 1e-3
+"""In so many rounds of halving the error must fall by this factor, and below this size. Otherwise
+the integral is taken to diverge."""
+
+_WORST_FIRST = 1e6
+"""A panel waits while another's error is this much larger: resolving that may change the sums."""
+
+_END_MARGIN = 4096
+"""No point is moved further than this fraction of a half panel to keep it off the end."""
+
 _SEARCH_POINTS = 9
+"""Samples in a panel, which give the search for a zero a close bracket to start from."""
 
 
 class Panels(NamedTuple):
@@ -40,6 +51,23 @@ class Panels(NamedTuple):
         labels = [np.full(len(row) - 1, label) for label, row in enumerate(ordered)]
         columns = labels, [row[:-1] for row in ordered], [row[1:] for row in ordered]
         return cls(*(np.concatenate(column)[:, None] for column in columns))
+
+    @classmethod
+    def joined(cls, *groups: Panels) -> Panels:
+        return cls(*map(np.concatenate, zip(*groups, strict=True)))
+
+    def only(self, chosen: NDArray[np.bool_]) -> Panels:
+        return Panels(*(column[chosen] for column in self))
+
+    def cut(self, parts: int) -> Panels:
+        """Each into so many equal ones."""
+        inner = self.low + (self.high - self.low) * np.arange(1, parts) / parts
+        columns = (
+            self.label.repeat(parts),
+            np.hstack([self.low, inner]),
+            np.hstack([inner, self.high]),
+        )
+        return Panels(*(column.reshape(-1, 1) for column in columns))
 
 
 class Unresolved(ArithmeticError):
@@ -62,7 +90,7 @@ def integrate(
 
     def measure(label: NDArray[np.intp], low: Number, high: Number) -> Number:
         half = (high - low) / 2
-        margin = np.minimum(blur[label], half / 4096)
+        margin = np.minimum(blur[label], half / _END_MARGIN)
         points = np.clip(low + half * (1 + nodes), low + margin, high - margin)
         values = integrand(label, points) * half
         parts, sizes = values @ fine, abs(values) @ fine
@@ -71,38 +99,34 @@ def integrate(
             raise Unresolved("is not a finite real number", label[panel, 0], points[panel, node])
         return np.array([parts, sizes, abs(parts - values @ coarse)])
 
-    label, low, high = panels
-    measured, milestone = measure(*panels), math.inf
-    most_panels = 4 * len(label) + (_MAX_NEW_PANELS + ar.bits) * (label.max() + 1)
+    measured, error_before = measure(*panels), math.inf
+    most_panels = 4 * len(panels.label) + (_MAX_NEW_PANELS + ar.bits) * (panels.label.max() + 1)
     for halvings in count(1):
         total, size, _ = measured.sum(axis=2)
         errors = (measured[2] / np.where(size > 0, size, 1)[:, None]).max(axis=0)
         if errors.sum() <= tolerance:
             break
-        # The worst first: the sums may yet change, once a steep panel is resolved.
-        halved = errors > max(tolerance / (2 * len(errors)), errors.max() / 1e6)
-        middle, stalled = (low + high) / 2, False
+        halved = errors > max(tolerance / (2 * len(errors)), errors.max() / _WORST_FIRST)
+        label, low, high = panels
+        stalled = False
         if halvings % _PATIENCE == 0:
-            stalled, milestone = errors.sum() > min(milestone / 16, 1e-3), errors.sum()
-        if stalled or len(label) > most_panels or np.any((middle - low < blur[label])[halved]):
+            stalled = errors.sum() > min(error_before / _LEAST_GAIN, _LARGEST_ERROR)
+            error_before = errors.sum()
+        if stalled or len(label) > most_panels or np.any((high - low < 2 * blur[label])[halved]):
             worst = np.argmax(errors)
-            raise Unresolved("is singular or too rough", label[worst, 0], middle[worst, 0])
-        halves = [
-            np.concatenate([left[halved], right[halved]])
-            for left, right in ((label, label), (low, middle), (middle, high))
-        ]
+            raise Unresolved(
+                "is singular or too rough", label[worst, 0], (low + high)[worst, 0] / 2
+            )
+        halves = panels.only(halved).cut(2)
         measured = np.concatenate([measured[..., ~halved], measure(*halves)], axis=2)
-        label, low, high = (
-            np.concatenate([old[~halved], new])
-            for old, new in zip((label, low, high), halves, strict=True)
-        )
+        panels = Panels.joined(panels.only(~halved), halves)
     return total, size
 
 
 def zeros(
     function: Integrand, panels: Panels, blur: Number, ar: Arithmetic
 ) -> list[tuple[int, Number]]:
-    """Where `function` changes sign, as (label, point). They are hints, which save halving."""
+    """A zero, as (label, point), in each panel over which `function` changes sign."""
     steps = ar.number(np.linspace(0, 1, _SEARCH_POINTS))
     points = panels.low + (panels.high - panels.low) * steps
     values = function(panels.label, points)
@@ -124,8 +148,9 @@ def zeros(
 @lru_cache(maxsize=32)
 def _rules(digits: int, ar: Arithmetic) -> tuple[Number, Number, Number]:
     """The nodes of two rules on [−1, 1], and the weights of each among them."""
-    degree = 8 + 3 * digits // 5
-    # Just one has a node at 0. Otherwise they would agree on a jump near the middle, and be wrong.
+    degree = 8 + 3 * digits // 5  # about what a Gaussian needs on a panel two deviations wide
+    # The degrees differ by an odd number, so that only one rule has a node at 0. Otherwise both
+    # would make the same error at a jump near the middle, and their difference would not show it.
     finer = degree + 3 + 2 * (degree // 32)
     fine, coarse = (_lobatto(n, ar.bits) for n in (finer, degree))
     return (
