@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 from numeric.arithmetic import FLOAT, Number, array_arithmetic
 from numeric.general.evaluation import Values, evaluator, operations
 from numeric.general.fields import Fields, fields_of
-from numeric.general.phi_features import Breaks, Line, calm_panels, largest_near, rounding
+from numeric.general.phi_features import (
+    TOO_NARROW,
+    Breaks,
+    Line,
+    calm_panels,
+    largest_near,
+    rounding,
+)
 from numeric.general.quadrature import Unresolved, integrate
 from numeric.general.work import spend
 from numeric.precision import size_in_bits
@@ -192,7 +199,7 @@ def _check_what_rounding_hides(
     (term, low, high), largest = largest_near(step, line, breaks)
     hidden = (largest**2 * fields.densities(term, low)[0] * (high - low))[:, 0]
     if hidden[worst := np.argmax(hidden)] > _CAUTION * allowed:
-        raise Unresolved("has a feature too narrow to resolve", term[worst, 0], low[worst, 0])
+        raise Unresolved(TOO_NARROW, term[worst, 0], low[worst, 0])
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from numeric.arithmetic import Arithmetic, Number
 from numeric.general.evaluation import Values, evaluator
 from numeric.general.features import Gauge, Kind, Mask, cut_until_calm, gauges, readings, slope
 from numeric.general.intervals import bounds, exactly
-from numeric.general.quadrature import Panels, zeros
+from numeric.general.quadrature import Panels, Unresolved, zeros
 from numeric.rules import PHI
 
 _REACH = 6.0
@@ -22,6 +22,12 @@ more, and the quadrature puts at least 20 points there."""
 
 _ROUNDING_BITS = 5
 """The last bits of φ, which the few operations that lead to it may have rounded."""
+
+_CLOSE, _WEIGHTLESS = 1e6, 1e-10
+"""Between breaks that are fewer roundings apart, ∫f² dφ has under six digits. That is harmless
+only if what rounding hides of it is below the second number."""
+
+TOO_NARROW = "has a feature too narrow to resolve"
 
 type Breaks = list[tuple[int, Number]]
 """Points x, each with the label of its panel."""
@@ -67,9 +73,15 @@ def edges_in_phi(
 
     `given` holds the values of its other symbols. Call it within `array_arithmetic`.
     """
-    blur = np.array([rounding(high - low, ar)])
+    blur = np.array([rounding(high - low, ar) / 2**_ROUNDING_BITS])
     line = Line(given, ar.number(np.zeros(1)), 1, blur, ar)
-    panels, _ = calm_panels(expression, line, [[low, high]])
+    panels, breaks = calm_panels(expression, line, [[low, high]])
+    places = np.sort([x for _, x in breaks])
+    close = np.diff(places) < _CLOSE * rounding(high - low, ar)
+    if close.any():
+        hidden, largest = largest_near(expression, line, [(0, x) for x in places[1:][close]])
+        if (weights := largest**2 * (hidden.high - hidden.low)).max() > _WEIGHTLESS:
+            raise Unresolved(TOO_NARROW, 0, hidden.low.flat[weights.argmax()])
     return np.unique([panels.low, panels.high])
 
 

@@ -7,6 +7,7 @@ rule's features. A root is where it stops being positive, whether it crosses zer
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -180,7 +181,7 @@ class _Search:
         def candidates() -> Iterator[Exact | None]:
             """The quickest ways first. The last always works."""
             for wall in self._walls(bracket):
-                yield _bisected(lambda y, wall=wall: _height(wall, y, bits) > 0, bracket, bits)
+                yield _bisected(partial(_is_above, wall, bits), bracket, bits)
             yield self._by_secant(rate, bracket, bits)
             yield _bisected(lambda y: rate(y) > 0, bracket, bits)
 
@@ -215,10 +216,10 @@ def _bisected(holds: Callable[[Exact], bool], bracket: Bracket, bits: int) -> Ex
     return low
 
 
-def _height(wall: sympy.Expr, y: Exact, bits: int) -> Number:
+def _is_above(wall: sympy.Expr, bits: int, y: Exact) -> bool:
     with array_arithmetic(2 * bits + 3 * int(y)) as ar:
         y = ar.number(y)
-        return evaluator(wall, ar)({R: ar.tanh(y), V: 1 / ar.cosh(y) ** 2, PHI: y})
+        return bool(evaluator(wall, ar)({R: ar.tanh(y), V: 1 / ar.cosh(y) ** 2, PHI: y}) > 0)
 
 
 def _place(y: Number) -> str:

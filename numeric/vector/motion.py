@@ -17,11 +17,11 @@ import numpy as np
 
 from numeric.arithmetic import FLOAT
 from numeric.floats import Floats
-from numeric.general.quadrature import Integrand, Panels, Unresolved, integrate, zeros
+from numeric.general.quadrature import Panels, Unresolved, integrate
 from numeric.lattice.float_posterior import Indices
 from numeric.vector.neighbours import Neighbours
 from numeric.vector.patterns import Patterns
-from numeric.vector.steps import Moment, OfStability, Step
+from numeric.vector.steps import Moment, Step
 from symbolic.inputs.errors import AccuracyError
 
 _DIGITS = 8
@@ -91,14 +91,15 @@ def _averages(
         rows = g * np.array([*by_field, density, near.sums(normal * near.offset, chance)])
         return np.vstack([rows, g * g * density]).reshape(-1, *t.shape)
 
-    def along_t(switch: OfStability) -> Integrand:
-        return lambda _, t: switch(width * t, moment)
-
     for reach in _REACHES:
         panels = _cover(centres, reach)
         blur = _BLUR * (abs(panels.low[:, 0]) + _PANEL)
-        for switch in step.switches:
-            panels = _split(panels, zeros(along_t(switch), panels, blur, FLOAT))
+        if step.edges:
+            low, high = width * panels.low.min(), width * panels.high.max()
+            try:
+                panels = _split(panels, step.edges(low, high, moment)[1:-1] / width)
+            except Unresolved as failure:
+                raise Unresolved(failure.problem, 0, failure.point / width) from None
         (*shifted, mean, spread, noise), _ = integrate(integrand, panels, _DIGITS, blur, FLOAT)
         if largest**2 * math.exp(-(reach**2) / 2) < max(noise / 1e11, _NEGLIGIBLE_RATE):
             return np.array(shifted) - shift * mean, spread, noise
@@ -112,9 +113,9 @@ def _cover(centres: Floats, reach: float) -> Panels:
     return Panels(np.arange(cells.size)[:, None], _PANEL * cells, _PANEL * (cells + 1))
 
 
-def _split(panels: Panels, breaks: list[tuple[int, float]]) -> Panels:
+def _split(panels: Panels, breaks: Floats) -> Panels:
     """The sorted `panels`, cut at the kinks and jumps of a rule."""
-    low = np.union1d(panels.low, [point for _, point in breaks])
+    low = np.union1d(panels.low, breaks)
     parent = np.searchsorted(panels.low[:, 0], low, side="right") - 1
     high = np.minimum(np.append(low[1:], np.inf), panels.high[parent, 0])
     kept = low < high

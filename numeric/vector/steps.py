@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-lazy import sympy
 
 from numeric.arithmetic import FLOAT
 from numeric.floats import Floats
@@ -14,8 +13,9 @@ from numeric.lattice.float_posterior import Pair, posterior
 from numeric.students import Hebb, Optimal, Student
 from numeric.vector.irregular_levels import IrregularLevels
 from symbolic.teachers import Teacher
-lazy from numeric.general.evaluation import evaluator, switches
-lazy from numeric.rules import PHI, Q, R, Rule, V
+lazy from numeric.general.evaluation import Values, evaluator
+lazy from numeric.general.phi_features import edges_in_phi
+lazy from numeric.rules import ALPHA, PHI, Q, R, Rule, V
 
 
 class Moment(NamedTuple):
@@ -37,8 +37,8 @@ class Step:
     value: OfStability
     scale_free: bool = True
     """Whether f is free of Q."""
-    switches: tuple[OfStability, ...] = ()
-    """Their zeros mark the kinks and jumps of f."""
+    edges: Callable[[float, float, Moment], Floats] | None = None
+    """From a range of φ, the points that mark the kinks, jumps and narrow features of f."""
 
     def __call__(self, phi: Floats, moment: Moment) -> Floats:
         return self.value(phi, moment)
@@ -57,13 +57,17 @@ def step_of(student: Student) -> Step:
             return Step(student, lambda phi, now: np.full_like(phi, now.q**-0.5), scale_free=False)
     assert isinstance(student, Rule)
     f = student.relative_step
-    return Step(student, _on_arrays(f), student.scale_free, tuple(map(_on_arrays, switches(f))))
+    return Step(
+        student,
+        lambda phi, now: evaluator(f, FLOAT)({**_symbols(now), PHI: phi}),
+        student.scale_free,
+        lambda low, high, now: edges_in_phi(f, _symbols(now), low, high, FLOAT),
+    )
 
 
 def _on_a_lattice(prior: Teacher, field: Floats, variance: float) -> Floats:
     return posterior(prior, Pair(field, 0 * field), 1, np.full_like(field, variance))[0]
 
 
-def _on_arrays(expression: sympy.Expr) -> OfStability:
-    evaluate = evaluator(expression, FLOAT)
-    return lambda phi, now: evaluate({PHI: phi, R: now.overlap, V: now.variance, Q: now.q})
+def _symbols(now: Moment) -> Values:
+    return dict(zip((R, V, Q, ALPHA), np.array(now), strict=True))

@@ -11,7 +11,8 @@ from llvmlite import ir
 from numba.extending import intrinsic
 
 from numeric.floats import Floats
-from numeric.rules import PHI, Q, R, Rule, V
+from numeric.rules import ALPHA, PHI, Q, R, Rule, V
+from simulation.kernel.learning_step import ALPHA as ALPHA_ROW
 from simulation.kernel.learning_step import (
     HEBB_STEP,
     LAST_LENGTH,
@@ -49,17 +50,20 @@ def compile_rule(rule: Rule) -> Any:
     expression = rule.relative_step.xreplace({Q: _LENGTH**2})
 
     @intrinsic  # type: ignore[untyped-decorator]
-    def relative_step(typing: Any, phi: Any, overlap: Any, variance: Any, length: Any) -> Any:
+    def relative_step(
+        typing: Any, phi: Any, overlap: Any, variance: Any, length: Any, alpha: Any
+    ) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            symbols = dict(zip((PHI, R, V, _LENGTH), values, strict=True))
+            symbols = dict(zip((PHI, R, V, _LENGTH, ALPHA), values, strict=True))
             return _Translator(context, builder, symbols).value(expression)
 
-        return REALS(phi, overlap, variance, length), emit
+        return REALS(phi, overlap, variance, length, alpha), emit
 
     def amplitude(ledger: Floats) -> int:
         phi, overlap, variance, norm = geometry(ledger)
         phi, length = where(abs(phi) < TIE, 0, phi), norm / load(ledger, HEBB_STEP)
-        due = take_step(ledger, norm * relative_step(phi, overlap, variance, length))
+        step = relative_step(phi, overlap, variance, length, load(ledger, ALPHA_ROW))
+        due = take_step(ledger, norm * step)
         store(ledger, LAST_PHI, phi)
         store(ledger, LAST_OVERLAP, overlap)
         store(ledger, LAST_LENGTH, length)
