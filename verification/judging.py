@@ -3,11 +3,13 @@
 import pkgutil
 import time
 from dataclasses import dataclass, field
+from typing import Any
 
 from numeric.floats import numpy_defaults
 from symbolic.proof import Proof
 from verification.claim import Claim, Evidence, Outcome, Settings, Verdict
 from verification.exhibits import Plot, Table
+from verification.resolving import NearMiss, try_near_misses
 lazy from verification.figures import drawing
 
 
@@ -32,6 +34,7 @@ class Finding:
     corrected: Outcome | None = None
     caveat: Outcome | None = None
     wrong: dict[str, Outcome] = field(default_factory=dict)
+    near_misses: list[NearMiss] = field(default_factory=list)
     exhibits: list[Table | Picture] = field(default_factory=list)
     seconds: float = 0.0
 
@@ -57,6 +60,7 @@ def judge(claim: Claim, settings: Settings, *, exhibits: bool = True, draw: bool
     try:
         verdict = _verdict(claim, settings, finding)
         _require_rigour(claim, settings, finding)
+        finding.near_misses = try_near_misses(claim, _accepted(claim, finding), settings)
         if exhibits and claim.exhibits:
             finding.exhibits = [_shown(exhibit, draw) for exhibit in claim.exhibits(settings)]
         finding.verdict = verdict
@@ -85,6 +89,11 @@ def _verdict(claim: Claim, settings: Settings, finding: Finding) -> Verdict:
     return Verdict.DEFINITION if claim.verdict == Verdict.DEFINITION else Verdict.HOLDS
 
 
+def _accepted(claim: Claim, finding: Finding) -> Any:
+    """The candidate that the check agreed with."""
+    return claim.correction.candidate if claim.correction and finding.corrected else claim.printed
+
+
 def _require_rigour(claim: Claim, settings: Settings, finding: Finding) -> None:
     """Refuse a verdict from a check that cannot fail, or from a proof that is not there."""
     if not claim.wrong:
@@ -103,8 +112,7 @@ def _require_theorem(claim: Claim, finding: Finding) -> None:
     """Ask the kernel directly: a check could return any proof, or a proof of something else."""
     if claim.proof is None:
         raise _Undecided("It is labelled as proved, but has no proof.")
-    corrected = claim.correction if finding.corrected else None
-    proof = claim.proof(corrected.candidate if corrected else claim.printed)
+    proof = claim.proof(_accepted(claim, finding))
     if not proof.holds or proof != finding.proof:
         raise _Undecided("The proof shown is not the kernel's proof of the claim's own candidate.")
     for description, candidate in claim.wrong.items():

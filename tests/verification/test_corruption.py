@@ -9,16 +9,58 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 
+AMPLITUDES = "simulation/kernel/amplitudes.py"
 CORRUPTIONS = {
-    "symbolic/fourier_weights.py": ("(2 * n + 1) ** 2 * rest", "(2 * n + 1) * rest", "eq-33"),
-    "numeric/lattice/posterior.py": ("unit = 2 / (self.root", "unit = 1 / (self.root", "eq-7"),
-    "simulation/kernel/amplitudes.py": ("upsilon * (1 / along)", "upsilon * (2 / along)", "eq-8"),
+    # name: (file, right, wrong, the claim that notices)
+    "coefficients": (
+        "symbolic/fourier_weights.py",
+        "(2 * n + 1) ** 2 * rest",
+        "(2 * n + 1) * rest",
+        "eq-33",
+    ),
+    "level spacing": (
+        "numeric/lattice/posterior.py",
+        "unit = 2 / (self.root",
+        "unit = 1 / (self.root",
+        "eq-7",
+    ),
+    "step doubled": (AMPLITUDES, "upsilon * (1 / along)", "upsilon * (2 / along)", "eq-8"),
+    "ratio of weights in the disagreement": (
+        "numeric/lookups/generalization.py",
+        "(top - k) / (top + k + 2)",
+        "(top - k) / (top + k + 1)",
+        "wrong-labels",
+    ),
+    "weights reversed in the curve": (
+        "numeric/lookups/curves.py",
+        "np.exp(log_weight), strict",
+        "np.exp(log_weight)[::-1], strict",
+        "wrong-labels",
+    ),
+    "measured disagreement doubled": (
+        "simulation/kernel/training.py",
+        "record[DISAGREEMENT] = ",
+        "record[DISAGREEMENT] = 2 * ",
+        "wrong-labels",
+    ),
+    "limiting amplitude 10% larger": (
+        AMPLITUDES,
+        "(1 / math.sqrt(math.pi)) * gaussian",
+        "(1.1 / math.sqrt(math.pi)) * gaussian",
+        "amplitude-limit",
+    ),
+    "sign of the step at no overlap": (
+        AMPLITUDES,
+        ", sqrt(along * along + spread), step)",
+        ", -sqrt(along * along + spread), step)",
+        "zero-overlap-step",
+    ),
 }
 
 
-@pytest.mark.parametrize("file", CORRUPTIONS)
-def test_verify_names_the_claim(program, tmp_path, file):
-    right, wrong, claim = CORRUPTIONS[file]
+@pytest.mark.parametrize("name", CORRUPTIONS)
+def test_verify_names_the_claim(program, tmp_path, name):
+    file, right, wrong, claim = CORRUPTIONS[name]
     layer = Path(file).parts[0]
     shutil.copytree(
         ROOT / layer, tmp_path / layer

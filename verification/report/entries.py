@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from verification.claim import Claim, Evidence, Outcome, Settings, Verdict
 from verification.judging import Finding
+from verification.resolving import resolution
 
 VERDICT_MEANINGS = {
     Verdict.HOLDS: "true as printed",
@@ -100,6 +101,7 @@ class Entry:
         return _present(
             ("Assumptions", self.claim.assumptions),
             ("Range and tolerance", self.claim.scope),
+            ("Near misses", resolution(self.finding.near_misses)),
             ("Our function", function and f"`{function}`"),
         )
 

@@ -117,6 +117,7 @@ def _claim_record(entry: Entry) -> dict[str, Any]:
         "corrected": _outcome(finding.corrected),
         "caveat": _outcome(finding.caveat),
         "wrong_variants": {name: _outcome(outcome) for name, outcome in finding.wrong.items()},
+        "near_misses": [asdict(miss) for miss in finding.near_misses],
         "proof": finding.proof and asdict(finding.proof),
         "tables": [
             {"caption": table.caption, "headings": table.headings, "cells": table.cells}

@@ -60,3 +60,13 @@ def average(
     """The mean of function(φ) under (4)."""
     phi, weights = nodes(teacher, overlap, steps_of)
     return float(np.sum(weights * function(phi)))
+
+
+def damped_integral(integrand: Callable[[Floats, Floats], Any]) -> complex:
+    """Appendix A's ∫₀^∞ dη ∫ dη̂ by the midpoint rule, for frequencies up to 4.
+
+    A factor exp(−(η̂/10)²/2) makes it converge. The ranges end where that has died away.
+    """
+    step, hat_step = 0.1, 0.5
+    eta, hat = np.arange(step / 2, 6, step)[:, None], np.arange(hat_step / 2 - 70, 70, hat_step)
+    return complex(np.sum(integrand(eta, hat) * np.exp(-((hat / 10) ** 2) / 2)) * step * hat_step)

@@ -2,6 +2,9 @@
 
 import math
 from functools import cache
+from typing import Any
+
+import numpy as np
 
 import simulation
 from numeric.floats import Floats
@@ -13,14 +16,17 @@ SIGMAS = 5
 """The standard errors allowed. A Gaussian mean strays further with probability 6e-7."""
 DRIFT_BIAS = 4 / SIZE
 """The mean step has a term in 1/N. Its coefficient is at most 3 at the points used here."""
-BERRY_ESSEEN = 0.6 / math.sqrt(SIZE)
-"""How far the field off the support can be from Gaussian: 0.56 Σ|J_j|³, for weights from 1 to 2."""
-DKW = math.sqrt(math.log(2 / 1e-6) / (2 * SAMPLES.quick))
-"""Dvoretzky–Kiefer–Wolfowitz: the sampling error of a distribution function, at risk 1e-6."""
+SHARE_SIZE, SHARE_SAMPLES = 401, Preset(400_000, 4_000_000)
+SHARE_BIAS = 0.2 / SHARE_SIZE
+"""How far a distribution function can be from its limit. The field off the support is
+symmetric, so its first (Edgeworth) correction is at most 0.55 Σ J_j⁴/12 ≈ 0.05/N."""
 
 SAMPLING = f"{SAMPLES} inputs at $N = {SIZE}$ for each"
 ON_THE_MEAN = rf"""Allowed: {SIGMAS} standard errors, and $4/N$ for the finite size. False alarms:
 below $10^{{-5}}$."""
+SHARE_SAMPLING = f"{SHARE_SAMPLES} inputs at $N = {SHARE_SIZE}$ for each"
+ON_A_SHARE = rf"""Allowed: {SIGMAS} binomial standard errors, and $0.2/N$ for the finite size. False
+alarms: below $10^{{-4}}$."""
 
 
 @cache
@@ -34,9 +40,27 @@ def mean_step(
 
 
 @cache
-def stabilities(settings: Settings, teacher: int, overlap: float) -> Floats:
-    seed = settings.seed_for("stabilities")
-    return simulation.sample_stabilities(teacher, SIZE, overlap, SAMPLES[settings], seed)
+def _stabilities(settings: Settings, teacher: int, overlap: float) -> Floats:
+    seed, samples = settings.seed_for("stabilities"), SHARE_SAMPLES[settings]
+    return np.sort(simulation.sample_stabilities(teacher, SHARE_SIZE, overlap, samples, seed))
+
+
+def share_below(settings: Settings, teacher: int, overlap: float, phi: float = 0) -> float:
+    """The share of sampled stabilities below φ. Below 0, it is the share of wrong labels."""
+    sampled = _stabilities(settings, teacher, overlap)
+    return float(np.searchsorted(sampled, phi) / sampled.size)
+
+
+def matches_share(
+    share: Formula, counted: Formula, points: list[Point], samples: int, of: str
+) -> Outcome:
+    """A probability against its count. A rare event gets a tolerance that is as small as it is."""
+
+    def allowed(**point: Any) -> float:
+        found = counted(**point)
+        return SIGMAS * math.sqrt(found * (1 - found) / samples) + SHARE_BIAS
+
+    return close(share, counted, points, absolute=allowed, of=of, by="a count on random inputs")
 
 
 def matches_steps(

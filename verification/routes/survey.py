@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 import numeric
 from verification.claim import Preset, Settings
 from verification.comparing import Point, grid
@@ -98,3 +100,10 @@ def ode_error(teacher: int | str, student: int | str, alpha: float) -> float:
 def estimates(teacher: int, student: int) -> numeric.Estimates:
     """The error by the root of (10), by (23), and by our two laws."""
     return numeric.estimates(teacher, student, digits=6)
+
+
+@cache
+def ode_arrival(student: int) -> float:
+    """The α at which the error falls below 0.001 with m_B = 1, by the equation of motion."""
+    alpha = np.geomspace(1, 1e4, 4000)
+    return float(alpha[numeric.curve(1, student, alpha).error < 1e-3][0])

@@ -7,11 +7,12 @@ import numpy as np
 lazy from scipy.integrate import cumulative_simpson
 
 import numeric
+import simulation
 from verification.claim import Evidence, Outcome, Settings, Verdict, claim
-from verification.comparing import Formula, close, grid
+from verification.comparing import Formula, all_of, close, grid
 from verification.printed import mixture
 from verification.printed.mixture import mp
-from verification.routes.sampling import BERRY_ESSEEN, DKW, SAMPLING, stabilities
+from verification.routes import sampling
 
 
 @claim(
@@ -22,9 +23,8 @@ mixture of Gaussians with means $R\mu_k$ and variance $1-R^2$:
 $$\mathcal P(\phi|m) = {mixture.DENSITY}.$$""",
     evidence=Evidence.STATISTICAL,
     assumptions=r"$N \to \infty$, and the student has the form assumed in Appendix B.",
-    scope=rf"""The distribution function on {SAMPLING} of $m = 1, 3, 9$, at $R = 0.926$. Allowed:
-the Dvoretzky–Kiefer–Wolfowitz bound, and the Berry–Esseen bound for the finite size. False alarms:
-below $10^{{-5}}$.""",
+    scope=rf"""The distribution function on {sampling.SHARE_SAMPLING} of $m = 1, 3, 9$, at
+$R = 0.926$. {sampling.ON_A_SHARE}""",
     rests_on=("eq-36-line-2",),
     implemented_by="numeric.density",
     printed=mixture.density,
@@ -38,13 +38,12 @@ def stability(density: Formula, settings: Settings) -> Outcome:
         values = [float(density(m, overlap, phi)) for phi in nodes]
         return cumulative_simpson(values, x=nodes, initial=0)
 
-    return close(
+    return sampling.matches_share(
         lambda m, phi: np.interp(phi, nodes, cumulative(m)),
-        lambda m, phi: np.mean(stabilities(settings, m, overlap) <= phi),
+        lambda m, phi: sampling.share_below(settings, m, overlap, phi),
         grid(m=(1, 3, 9), phi=nodes[::2]),
-        absolute=DKW + BERRY_ESSEEN,
+        sampling.SHARE_SAMPLES[settings],
         of="the share of stabilities below φ",
-        by="a count on random inputs",
     )
 
 
@@ -99,11 +98,18 @@ def amplitude(formula: Formula, settings: Settings) -> Outcome:
 $$\Upsilon(\phi|R,m) = \langle|b|\rangle_{b|\phi,m} - R\phi,$$
 so that (6) reads $F^{(m)} = \sqrt Q\,\Upsilon(\phi|R,m)/R$.""",
     verdict=Verdict.DEFINITION,
-    scope="Against `numeric.upsilon`, " + mixture.AT_POINTS,
+    scope=f"""Against `numeric.upsilon`, {mixture.AT_POINTS} Against the simulator, to
+$10^{{-12}}$.""",
     rests_on=("eq-5",),
     implemented_by="numeric.upsilon",
     printed=_upsilon,
     wrong={"φ in place of Rφ": partial(_upsilon, power=0)},
 )
 def upsilon(formula: Formula, settings: Settings) -> Outcome:
-    return close(formula, numeric.upsilon, mixture.POINTS, relative=1e-25)
+    def simulated(m: int, overlap: str, phi: str) -> Any:
+        return simulation.upsilon(m, float(overlap), float(phi))
+
+    return all_of(
+        close(formula, numeric.upsilon, mixture.POINTS, relative=1e-25),
+        close(formula, simulated, mixture.POINTS, absolute=1e-12, by="the simulator"),
+    )

@@ -170,7 +170,7 @@ def is_the_limit(formula: Formula, points: list[Point]) -> Outcome:
 
 TOP_LEVEL = {"m": 3, "phi": sympy.sqrt(3)}
 """The simplest counter-example: Υ vanishes on every level, and this is the first above a step."""
-EVERYWHERE = grid(m=(1, 3, 9, 51), phi=("-0.5", "0.05", "0.45", "0.9", "1.732", "2.9", "8"))
+EVERYWHERE = grid(m=(1, 3, 9, 51), phi=("-0.5", "0.05", "0.45", "0.67", "0.9", "1.732", "2.9", "8"))
 
 
 def _staircase(m: int, phi: Any, rise: int = 1, shift: int = 0) -> Any:

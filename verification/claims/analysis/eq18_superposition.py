@@ -59,16 +59,17 @@ $$\varepsilon[g] = \frac12\int_{\mathcal D_\phi}d\phi\,
 \left[\Upsilon(\phi|R,m) - \tilde\Upsilon(\phi|R,m)\right]^2.$$""",
     verdict=Verdict.DEFINITION,
     assumptions=DOMAIN,
-    scope=r"For $g = 0$ and $R = 1$, against $(m+1)/(6m^{3/2})$, to a relative $10^{-12}$.",
+    scope=r"""For $g(r) = -r$ and $R = 1$, against $(m+1)(m+2)/(6\sqrt m)$, to a relative
+$10^{-12}$.""",
     rests_on=("eq-18",),
     implemented_by="verification.claims.analysis.eq18_superposition.misfit",
     printed=misfit,
     wrong={"no factor 1/2": partial(misfit, factor=1)},
 )
-def misfit_of_zero(functional: Formula, settings: Settings) -> Outcome:
+def misfit_of_a_line(functional: Formula, settings: Settings) -> Outcome:
     return close(
-        lambda m: functional(m, 1, np.zeros_like),
-        lambda m: (m + 1) / (6 * m**1.5),
+        lambda m: functional(m, 1, np.negative),
+        lambda m: (m + 1) * (m + 2) / (6 * math.sqrt(m)),
         grid(m=(1, 3, 9)),
         relative=1e-12,
     )

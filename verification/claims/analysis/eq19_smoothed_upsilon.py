@@ -9,7 +9,7 @@ import numpy as np
 import numeric
 from verification import comparing
 from verification.claim import Caveat, Outcome, Settings, Verdict, claim
-from verification.comparing import Formula, close, grid
+from verification.comparing import Formula, all_of, close, grid
 from verification.exhibits import Plot
 from verification.figures import error_maps
 from verification.routes import cells, quadrature, trusted_region
@@ -113,7 +113,9 @@ dr\left[\frac{(2\ell+1)R}{\sqrt m} - r\right]\mathcal N(\phi|r,1-R^2).$$""",
     assumptions=r"""The sign is printed as $=$, within a chain that starts with $\simeq$. We read
 the line as part of that approximation, with teeth of the paper's period $\phi_T$.""",
     scope=r"""By quadrature, against the first line in closed form, for $m = 1, 9$ and $R = 0.999$,
-to $3(1-R)$: the middle of a tooth moves by at most $\sqrt m\,(1-R)$.""",
+to $3(1-R)$: the middle of a tooth moves by at most $\sqrt m\,(1-R)$. Also against its own
+closed form, """
+    + AT_POINTS,
     rests_on=("eq-19", "period"),
     caveat=Caveat(
         Verdict.APPROXIMATE,
@@ -128,7 +130,10 @@ of (19) shows both.""",
 )
 def tooth_by_tooth(formula: Formula, settings: Settings) -> Outcome:
     points = grid(m=(1, 9), overlap=[0.999], phi=(0.3, 0.9, 1.7))
-    return close(formula, FIRST_LINE, points, absolute=3e-3, by="the first line of (19)")
+    return all_of(
+        close(formula, FIRST_LINE, points, absolute=3e-3, by="the first line of (19)"),
+        close(formula, cells.smoothed, POINTS, absolute=1e-12, by="its own closed form"),
+    )
 
 
 def _rescaled(m: int, overlap: float, phi: float, sign: int = -1, power: int = 2) -> float:

@@ -172,6 +172,11 @@ $$+ \frac{{1}}{{\sqrt m}} - \frac{{2k+1}}{{\sqrt{{m_B}}}}.$$"""
 ROUNDED = r"\operatorname{round}\left(\sqrt{\frac{m}{m_B}}\,\frac{2k+1}{2}-\frac12\right)"
 
 
+@cache
+def _exact_offsets(teacher: int, m: int) -> list[float]:
+    return [float(offset) for offset in symbolic.offsets(teacher, m, capped=True)]
+
+
 @claim(
     id="eq-22",
     title="The offsets between the two sets of levels",
@@ -185,7 +190,7 @@ teacher's level $\mu_k$. Compared with that for dilutions up to 11, to $10^{-13}
         Verdict.FALSE,
         "The rounded number is one of the student's levels, so it stops at $(m-1)/2$:\n"
         + _offset_display(rf"\min\left\{{\frac{{m-1}}{{2}},\;{ROUNDED}\right\}}"),
-        cache(lambda teacher, m: list(map(float, symbolic.offsets(teacher, m, capped=True)))),
+        partial(sawtooth.nearest_offsets, capped=True),
     ),
     consequence=r"""The two differ only when $m_B \ge m + 4$. Among the teachers of Figure 2
 that is two pairs, and it touches none of the simulations.""",
@@ -194,14 +199,20 @@ that is two pairs, and it touches none of the simulations.""",
     wrong={"the opposite sign": lambda **pair: -sawtooth.nearest_offsets(**pair, capped=True)},
 )
 def offsets(formula: Formula, settings: Settings) -> Outcome:
+    def on_the_level(teacher: int, m: int, k: int) -> Any:
+        return numeric.arrays.upsilon(m, 1, (2 * k + 1) / math.sqrt(teacher))
+
     odd = range(1, 12, 2)
-    return close(
+    points = [{"teacher": t, "m": m, "k": k} for t in odd for m in odd for k in range(t // 2 + 1)]
+    compare = partial(
+        close,
         lambda teacher, m, k: formula(teacher=teacher, m=m)[k],
-        lambda teacher, m, k: numeric.arrays.upsilon(m, 1, (2 * k + 1) / math.sqrt(teacher)),
-        [{"teacher": t, "m": m, "k": k} for t in odd for m in odd for k in range(t // 2 + 1)],
         absolute=1e-13,
         of="the offset",
-        by="Υ at the teacher's level",
+    )
+    return all_of(
+        compare(on_the_level, points, by="Υ at the teacher's level"),
+        compare(lambda teacher, m, k: _exact_offsets(teacher, m)[k], points, by="our function"),
     )
 
 

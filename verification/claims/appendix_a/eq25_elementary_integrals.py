@@ -4,7 +4,6 @@ As printed these integrals exist only as distributions. Here a factor exp(−σ�
 converge. It blurs each δ to width σ, far less than the spacing of the frequencies that are tried.
 """
 
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -24,25 +23,18 @@ from verification.claims.appendix_a.families import (
 )
 from verification.comparing import Formula, close, grid
 from verification.routes import waves
+from verification.routes.quadrature import damped_integral
 from verification.routes.waves import cos, step
 
-_WIDTH, _STEP, _HAT_STEP, _TOLERANCE = 0.1, 0.1, 0.5, 1e-8
+_TOLERANCE = 1e-8
 _QUADRATURE = r"""The double integral is made convergent by a factor $e^{-\hat\eta^2/200}$ and done
 by quadrature, to $10^{-8}$"""
-
-
-def _double_integral(integrand: Callable[[Floats, Floats], Any]) -> complex:
-    """∫₀^∞ dη ∫ dη̂ of the damped integrand, by the midpoint rule, for frequencies up to 4."""
-    eta = np.arange(_STEP / 2, 6, _STEP)[:, None]
-    hat = np.arange(_HAT_STEP / 2 - 70, 70, _HAT_STEP)
-    damped = integrand(eta, hat) * np.exp(-((_WIDTH * hat) ** 2) / 2)
-    return complex(damped.sum() * _STEP * _HAT_STEP)
 
 
 @cache
 def _measure(A: int, B: int, second: Formula, sign: int = -1, period: float = 2 * np.pi) -> complex:
     """∫𝒟 cos(Aη̂) second(Bη̂), from the definition."""
-    return _double_integral(
+    return damped_integral(
         lambda eta, hat: np.exp(sign * 1j * eta * hat) * np.cos(A * hat) * second(B * hat) / period
     )
 
@@ -118,7 +110,7 @@ def _two_exponentials(A: int) -> complex:
     def integrand(eta: Floats, hat: Floats) -> Any:
         return np.exp(-1j * hat * eta) * (np.exp(1j * hat * A) - np.exp(-1j * hat * A))
 
-    return -1j / (4 * np.pi) * _double_integral(integrand)
+    return -1j / (4 * np.pi) * damped_integral(integrand)
 
 
 _SINE = r"\int \mathcal D(\eta, \hat\eta) \sin(A\hat\eta)"
@@ -141,7 +133,7 @@ def _shifted_exponentials(A: int) -> complex:
     def integrand(eta: Floats, hat: Floats) -> Any:
         return np.exp(-1j * hat * (eta - A)) - np.exp(-1j * hat * (eta + A))
 
-    return -1j / (4 * np.pi) * _double_integral(integrand)
+    return -1j / (4 * np.pi) * damped_integral(integrand)
 
 
 EQ_25_LINE_2 = claim(

@@ -190,7 +190,7 @@ def _with_both_removed(
         lambda student: predicted(1, student),
         by_student(results.tail_mean),
         grid(student=students),
-        relative=0.03,
+        relative=0.02,
         absolute=1e-9,
         of="the residual error",
         by=f"simulation at N = {8 * SIZE}",
@@ -222,7 +222,7 @@ def _a_third_cause(settings: Settings) -> Outcome:
     ),
     scope=(
         r"Both causes are removed: 8 runs at 8 times the paper's $N$ and twice its $\alpha$. For "
-        f"$m=25$ and $27$ the prediction must then be met within 3%. {SAFE_MARGIN}"
+        f"$m=25$ and $27$ the prediction must then be met within 2%. {SAFE_MARGIN}"
     ),
     rests_on=("fig-4", "finite-size"),
     caveat=Caveat(

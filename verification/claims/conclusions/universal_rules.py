@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import numeric
+import simulation
 from symbolic import proofs
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, classified, close, equal, grid, proved
@@ -44,8 +45,9 @@ $$F_{\mathrm{op}}^{(\infty)} = \sqrt{\frac{Q(1-R^2)}{2\pi R^2}}\;
 where $\mathcal H(x)$ is the probability that a standard Gaussian exceeds $x$.""",
     assumptions=r"""$R < 1$ and $\phi$ are fixed. The limit is not uniform in $R$: for every finite
 $m$ the teeth return once $m(1-R^2)$ is small.""",
-    scope=r"""Against (6) at $m = 1001$ and 4001, extrapolated in $1/m$, to $10^{-5}$; and against
-`numeric.amplitude` for `inf`, to a relative $10^{-25}$. $Q = 1$, $R \le 0.9$, $|\phi| \le 1.5$.""",
+    scope=r"""Against (6) at $m = 1001$ and 4001, extrapolated in $1/m$, to $2\cdot10^{-6}$; against
+`numeric.amplitude` for `inf`, to a relative $10^{-25}$; and against the simulator's rule, to
+$10^{-12}$. $Q = 1$, $R \le 0.9$, $|\phi| \le 1.5$.""",
     rests_on=("eq-6",),
     implemented_by="numeric.amplitude",
     printed=_limiting_amplitude,
@@ -55,10 +57,14 @@ $m$ the teeth return once $m(1-R^2)$ is small.""",
     },
 )
 def amplitude_limit(formula: Formula, settings: Settings) -> Outcome:
+    def simulated(overlap: str, phi: str) -> Any:
+        return simulation.upsilon("inf", float(overlap), float(phi)) / float(overlap)
+
     points = grid(overlap=("0.3", "0.6", "0.9"), phi=("-1.5", "0", "0.4", "1.5"))
     return all_of(
-        close(formula, _extrapolated, points, absolute=1e-5),
+        close(formula, _extrapolated, points, absolute=2e-6),
         close(formula, partial(numeric.amplitude, "inf"), points, relative=1e-25),
+        close(formula, simulated, points, relative=1e-12, by="the simulator"),
     )
 
 

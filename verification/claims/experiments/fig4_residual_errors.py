@@ -65,7 +65,7 @@ def _misleads(settings: Settings) -> Outcome:
     ),
     scope=(
         r"Applied to the noiseless ODE up to $\alpha=314$, for $m\le21$, against the root of (10), "
-        "to within 0.001."
+        "to within 0.0002."
     ),
     implemented_by="simulation.bulirsch_stoer",
     caveat=Caveat(
@@ -86,7 +86,7 @@ def extrapolation(extrapolate: Extrapolator, _: Settings) -> Outcome:
         lambda student: extrapolate(*_noiseless(student)),
         lambda student: motion.residual_error(1, student),
         grid(student=SETTLED),
-        absolute=1e-3,
+        absolute=2e-4,
         of="the limit",
         by="the root of (10)",
     )
@@ -179,7 +179,7 @@ def _values_are_not_validated(settings: Settings) -> Outcome:
     ),
     scope=(
         "The median final error of the runs of Figure 4, at the resonances $m=1,9,25$ and at "
-        f"$m=27$, where (16) is met, must be within 15% of the prediction. {SAFE_MARGIN}"
+        f"$m=27$, where (16) is met, must be within 10% of the prediction. {SAFE_MARGIN}"
     ),
     rests_on=("fig-4", "eq-10"),
     caveat=Caveat(
@@ -201,7 +201,7 @@ def simulations_validate(predicted: Prediction, settings: Settings) -> Outcome:
         lambda student: predicted(1, student),
         by_student(experiment(settings, FIGURE_4_STUDENTS).error_median.isel(examples=-1)),
         grid(student=(1, 9, 25, 27)),
-        relative=0.15,
+        relative=0.1,
         absolute=1e-9,
         of="the residual error",
         by="simulation",

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 
-import numpy as np
 lazy from xarray import Dataset
 
 import numeric
@@ -21,7 +20,7 @@ from verification.routes.experiments import (
     tail_se,
 )
 from verification.routes.scaling import PAIRS, SIZES, runs_at, scaling
-from verification.routes.survey import estimate, root
+from verification.routes.survey import estimate, ode_arrival, root
 
 
 @claim(
@@ -70,12 +69,6 @@ def _arrivals(settings: Settings, student: int, size: int) -> Dataset:
     return simulation.time_to_reach(results, "1e-3").squeeze()
 
 
-@cache
-def _ode_arrival(student: int) -> float:
-    alpha = np.geomspace(1, 1e4, 4000)
-    return float(alpha[numeric.curve(1, student, alpha).error < 1e-3][0])
-
-
 def _arrival_table(settings: Settings) -> Iterator[Table]:
     def cell(student: int, size: int) -> str:
         arrivals = _arrivals(settings, student, size)
@@ -86,7 +79,7 @@ def _arrival_table(settings: Settings) -> Iterator[Table]:
         {"$N$": size} | {f"$m={m}$": cell(m, size) for m in (25, 49)}
         for size in SLOW_SIZES[settings]
     ]
-    rows.append({"$N$": "ODE"} | {f"$m={m}$": f"{_ode_arrival(m):.0f}" for m in (25, 49)})
+    rows.append({"$N$": "ODE"} | {f"$m={m}$": f"{ode_arrival(m):.0f}" for m in (25, 49)})
     yield Table(
         r"The median $\alpha$ of 4 to 8 runs at the first checkpoint with an error below "
         r"$10^{-3}$. Checkpoints are 4% apart. The paper stops at $\alpha=314$.",
@@ -109,11 +102,11 @@ def _arrival_table(settings: Settings) -> Iterator[Table]:
     ),
     rests_on=("resonance-reached",),
     exhibits=_arrival_table,
-    printed=_ode_arrival,
+    printed=ode_arrival,
     wrong={
-        "they are as quick as m = 9": lambda student: _ode_arrival(9),
+        "they are as quick as m = 9": lambda student: ode_arrival(9),
         "both arrive within the paper's runs": lambda student: min(
-            _ode_arrival(student), EXAMPLES / SIZE
+            ode_arrival(student), EXAMPLES / SIZE
         ),
     },
 )
@@ -180,7 +173,7 @@ def _escapes(settings: Settings) -> Iterator[Table]:
     scope=(
         r"Runs of at least 200,000 examples and $\alpha=1600$, at $N$ from 25 to 201 (with "
         "`--full`, 4 million examples and $N$ to 3201). At each size the late error must be within "
-        f"20% of the prediction. {SAFE_MARGIN}"
+        f"4% of the prediction, and a relative $2/N$ for the finite size. {SAFE_MARGIN}"
     ),
     rests_on=("unique-fixed-point",),
     exhibits=_escapes,
@@ -196,7 +189,7 @@ def first_root_holds(predicted: Callable[[], float], settings: Settings) -> Outc
         lambda size: predicted(),
         lambda size: by_size[size].tail_mean.item(),
         grid(size=by_size),
-        relative=0.2,
+        absolute=lambda size: (0.04 + 2 / size) * by_size[size].tail_mean.item(),
         of="the late error",
         by="simulation",
     )

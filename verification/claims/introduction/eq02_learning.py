@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,24 +10,22 @@ import sympy
 lazy from scipy.special import ndtr
 
 import numeric
+import simulation
 from numeric.floats import Floats
 from symbolic import proofs
 from verification.claim import Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, close, grid, proved
 from verification.exhibits import Table
 from verification.printed import mixture, sawtooth
-from verification.routes import cube, motion, quadrature, survey
+from verification.routes import cube, motion, quadrature, sampling, survey
 from verification.routes.networks import SMALL_NETWORKS, Network, diluted_teacher
 from verification.routes.sampling import (
-    BERRY_ESSEEN,
-    DKW,
     ON_THE_MEAN,
     SAMPLES,
     SAMPLING,
     SIGMAS,
     matches_steps,
     mean_step,
-    stabilities,
 )
 
 
@@ -185,6 +183,17 @@ def _wrong_labels(teacher: int, overlap: float) -> float:
     return sawtooth.over_levels(teacher, ndtr(-overlap * levels / math.sqrt(1 - overlap**2)))
 
 
+TEST_INPUTS = 100_000
+
+
+@cache
+def _after_a_run(settings: Settings, teacher: int) -> tuple[float, float]:
+    """R after N Hebb steps, and the share of wrong labels that the simulator then measures."""
+    size, seed = sampling.SHARE_SIZE, settings.seed_for("wrong labels")
+    run = simulation.learn(teacher, "hebb", size, [size], range(1), seed, test_inputs=TEST_INPUTS)
+    return math.cos(math.pi * run.error.item()), run.disagreement.item()
+
+
 @claim(
     id="wrong-labels",
     title="The angle is not the share of wrong labels",
@@ -198,9 +207,9 @@ of a wrong label is not $\arccos(R)/\pi$, but
 $$\sum_k w_k\,\mathcal H\left(\frac{{R\mu_k}}{{\sqrt{{1-R^2}}}}\right),$$
 with $\mathcal H$ the Gaussian tail. {mixture.WEIGHTS}""",
     evidence=Evidence.STATISTICAL,
-    scope=rf"""The share of wrong labels on {SAMPLING} of $m_B = 1, 3, 9$ and
-$R = 0.6, 0.926$. Allowed: the Dvoretzky–Kiefer–Wolfowitz bound, and the Berry–Esseen bound for the
-finite size. False alarms: below $10^{{-5}}$. Also against `numeric.disagreement`, to a relative
+    scope=rf"""The share of wrong labels on {sampling.SHARE_SAMPLING} of $m_B = 1, 3, 9$ and
+$R = 0.6, 0.926$; and as measured during learning runs of that size, at their own $R$.
+{sampling.ON_A_SHARE} Also against `numeric.disagreement` and `numeric.curve`, to a relative
 $10^{{-12}}$.""",
     rests_on=("generalization-error", "eq-4"),
     implemented_by="numeric.disagreement",
@@ -215,16 +224,30 @@ by either. The share of wrong labels can be smaller than the angle by orders of 
 )
 def wrong_labels(formula: Formula, settings: Settings) -> Outcome:
     points = grid(teacher=(1, 3, 9), overlap=(0.6, 0.926))
+    curves = {teacher: numeric.curve(teacher, 3, [1]) for teacher in (1, 3, 9)}
     return all_of(
-        close(
+        sampling.matches_share(
             formula,
-            lambda teacher, overlap: np.mean(stabilities(settings, teacher, overlap) < 0),
+            partial(sampling.share_below, settings),
             points,
-            absolute=DKW + BERRY_ESSEEN,
+            sampling.SHARE_SAMPLES[settings],
             of="the share of wrong labels",
-            by="a count on random inputs",
+        ),
+        sampling.matches_share(
+            lambda teacher: formula(teacher, _after_a_run(settings, teacher)[0]),
+            lambda teacher: _after_a_run(settings, teacher)[1],
+            grid(teacher=(1, 3)),
+            TEST_INPUTS,
+            of="that share after a run",
         ),
         close(formula, numeric.disagreement, points, relative=1e-12, by="our function"),
+        close(
+            lambda teacher: formula(teacher, curves[teacher].overlap.item()),
+            lambda teacher: curves[teacher].disagreement.item(),
+            grid(teacher=curves),
+            relative=1e-12,
+            by="our learning curve",
+        ),
     )
 
 
