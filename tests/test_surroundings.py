@@ -1,5 +1,8 @@
 """The Python functions under the settings and argument types that a caller may bring."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -61,3 +64,22 @@ def test_a_label_of_a_result_is_an_argument():
     results = simulation.sweep(1, [3, "hebb"], 11, 20, 2, seed=0)
     errors = [numeric.fixed_point(results.teacher, student).error for student in results.student]
     assert errors == [numeric.fixed_point(1, 3).error, 0]
+
+
+def test_a_caller_who_has_numpy_raise_before_anything_is_imported(tmp_path):
+    script = """
+import sys, numpy as np
+np.seterr(all="raise")
+import simulation, verification
+for package in (simulation, verification):
+    for name in package.__all__:
+        getattr(package, name)
+simulation.sweep(1, [1, "adaptive"], 5, 9000, 2, out=sys.argv[1])
+simulation.time_to_reach(simulation.load(sys.argv[1]), "1e-320")
+student = simulation.AdaptiveStudent(400)
+for inputs in np.random.default_rng(0).choice([-1, 1], (60, 50, 400)):
+    student.update(inputs, np.sign(inputs[:, :9].sum(axis=1)))
+    student.weights, student.belief, student.predict(inputs)
+print(student.belief.dilution)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True) == "9\n"

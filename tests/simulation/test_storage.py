@@ -149,6 +149,8 @@ def test_a_full_disk_keeps_what_is_finished(files_that_fit, tmp_path, monkeypatc
     [
         ("examples", 301),
         ("seed", 2),
+        ("start", 0),
+        ("background", "gaussian"),
         ("test_inputs", 7),
     ],
 )

@@ -15,9 +15,11 @@ import numeric
 import simulation
 from simulation import simulate, sweep, time_to_reach
 from simulation.sweeps import scheduling
-from simulation.sweeps.combinations import Conditions
+from simulation.sweeps.combinations import Conditions, read_conditions, read_grid
+from simulation.sweeps.results import Results
 from simulation.threads import read_threads
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.teachers import Teacher
 
 SMALL = {"teacher": 1, "student": 3, "size": 21, "examples": 300, "runs": 5, "seed": 1}
 
@@ -105,6 +107,37 @@ def test_the_adaptive_student_adds_recovered():
     assert matched.recovered.isnull().all()
 
 
+def test_start_and_background_reach_the_runs_and_the_ode():
+    options = {"start": 0.9, "background": "gaussian"}
+    results = simulate(3, "matched", 10**9, 300, 5, seed=1, **options)
+    runs = simulation.learn(3, "matched", 10**9, results.examples.values, range(5), 1, **options)
+    np.testing.assert_array_equal(results.error, runs.error)
+    for name in ("error_mean", "ode_error"):
+        np.testing.assert_allclose(results[name], np.arccos(0.9) / np.pi, rtol=1e-4)
+
+
+def test_parts_are_cut_by_the_weights_that_are_held():
+    def parts(size, background):
+        grid = read_grid([3], [3], [size], 64, read_conditions(10**4, 0, 0, None, background))
+        return len(scheduling.missing_parts(Results(grid), threads=1))
+
+    assert (parts(10**9, "gaussian"), parts(10**6, "binary")) == (1, 8)
+
+
+def test_a_noisy_teacher_goes_by_its_label():
+    noisy = Teacher(4, flip=0.1, noise=0.3)
+    results = sweep(**SMALL | {"teacher": [4, noisy, "4 flip=0.10 noise=0.3"]}, ode=False)
+    assert (results.flip.values.tolist(), results.noise.values.tolist()) == ([0, 0.1], [0, 0.3])
+    runs = simulation.learn(noisy, 3, 21, results.examples.values, range(5), 1)
+    np.testing.assert_array_equal(results.error.sel(teacher=noisy.label), runs.error)
+
+
+@pytest.mark.parametrize(("name", "value"), [("start", 0), ("background", "gaussian")])
+def test_the_adaptive_student_refuses_what_it_would_ignore(name, value):
+    with pytest.raises(InputError, match=f"{name} does not apply"):
+        sweep(**SMALL | {"student": [3, "adaptive"], name: value})
+
+
 def test_a_failing_ode_does_not_lose_the_runs(monkeypatch):
     def fail(*_, **__):
         raise AccuracyError("too stiff")
@@ -152,6 +185,8 @@ def test_runs_that_never_arrive_are_counted_and_not_dropped():
         ("seed", -1),
         ("threads", 0),
         ("test_inputs", -1),
+        ("start", 1.5),
+        ("background", "normal"),
     ],
 )
 def test_bad_input_is_named_before_anything_is_written(name, value, tmp_path):

@@ -50,6 +50,28 @@ def test_a_sweep_labels_each_row_with_its_own_inputs(output):
         assert float(row["alpha"]) == 2000 / int(row["size"])
 
 
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [
+        ({"teacher": "4,inf", "flip": "0, 0.1", "noise": "0.3", "start": "0.9"}, 4),
+        ({"teacher": None, "weights": "2,1,1,1", "background": "gaussian", "size": "1e9"}, 1),
+    ],
+)
+def test_a_row_repeats_its_inputs(output, options, count):
+    text = output("--summary", "--no-ode", student="matched", format="csv", **options)
+    lines = text.splitlines()[1:]
+    assert len(set(lines)) == count
+    for line, row in zip(lines, csv.DictReader(io.StringIO(text)), strict=True):
+        inputs = {name: row.get(name) for name in SMALL | options}
+        assert output("--summary", "--no-ode", format="csv", **inputs).splitlines()[1:] == [line]
+
+
+def test_a_narrow_interval_is_shown_with_digits_enough(output):
+    line = output("--summary", size="1e9", background="gaussian", start="0.9").splitlines()[-1]
+    low, high = line.split("[")[1].split("]")[0].split(",")
+    assert float(low) < float(high)
+
+
 def test_a_drawn_seed_is_printed_and_repeats_the_table(output):
     table = output(seed=None)
     assert output(seed=table.splitlines()[0].split()[-1]) == table
@@ -146,6 +168,9 @@ def test_out_resumes_with_its_own_seed_and_refuses_other_parameters(output, tmp_
         ("examples", "1e9999"),
         ("runs", "-1"),
         ("target", "0"),
+        ("flip", "0.5"),
+        ("start", "0.5, 0.9"),
+        ("background", "uniform"),
         ("threads", "many"),
         ("plot", "curves.txt"),
     ],
