@@ -100,7 +100,7 @@ $$D[\Upsilon_\vartheta] + D[\Upsilon_\infty] + \frac{{4v^2}}{{3\, m\, m_B}}.$$
 For $m \ge 11$ and $m_B \le 7$ this gives the residual error to {THETA_TOLERANCE:.0%}, near the
 resonances too.""",
     assumptions=r"""The derivation is asymptotic in $m$, and its remainders are not bounded: the
-accuracy is measured. Its table says what each step neglects.""",
+accuracy is measured. The report tabulates what each step neglects.""",
     scope=rf"""The form is integrated by brute force, and compared with `numeric.fixed_point` for
 $m_B = 1, 3, 5, 7$: at $m = {", ".join(map(str, SMALL.quick))}$ (with `--full`, also every odd $m$
 from 11 to 301) to {THETA_TOLERANCE:.0%}, and for {LARGE} to {THETA_TOLERANCE_IF_LARGE:.1%}. sympy

@@ -199,9 +199,10 @@ def _with_both_removed(
 
 def _a_third_cause(settings: Settings) -> Outcome:
     printed, true = (_with_both_removed(each, (7, 13, 21), settings) for each in (estimate, root))
-    return Outcome(
-        true.agrees and not printed.agrees, f"{printed.detail} The root of (10): {true.detail}"
-    )
+    if not true.agrees:
+        return true
+    detail = f"With both removed, the runs meet the root of (10), but not (23). {printed.detail}"
+    return Outcome(not printed.agrees, detail)
 
 
 @claim(
