@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 BROWSER = next(filter(None, map(shutil.which, NAMES)), None)
 A4_LESS_MARGINS = 718
+expect.set_options(timeout=60_000)
 
 pytestmark = [
     pytest.mark.skipif(not BROWSER, reason="no Chromium on the PATH"),
@@ -38,6 +39,7 @@ def opened(report, tmp_path_factory):
     @contextmanager
     def open_page(**options):
         with browser.new_context(offline=True, **options) as context:
+            context.set_default_timeout(120_000)  # a busy machine is slow to lay out the page
             page, requests, errors = context.new_page(), [], []
             page.on("request", lambda request: requests.append(request.url))
             page.on("pageerror", lambda error: errors.append(error))

@@ -33,7 +33,7 @@ def draw_figure_2(settings: Settings) -> Iterable[Plot]:
             dot = 3.2 if len(pairs) < 50 else 1.8
             axes.plot(ratios, errors, "ko", mfc="none", mew=0.5, ms=dot, label="root of (10)")
             axes.plot(ratios, [*map(theta, pairs)], "C0-", linewidth=0.9, label="theta form")
-            axes.plot(ratios, estimates, "C4--", label="eq. (23)", zorder=1)
+            axes.plot(ratios, estimates, "C1--", label="eq. (23)", zorder=1)
             axes.set_xticks(range(1, int(ratios[-1]) + 1, 1 if ratios[-1] < 8 else 2))
             axes.text(1, 1, f"$m_B$ = {teacher}", ha="right", va="top", transform=axes.transAxes)
         figure.legend(handles=figure.axes[0].lines, loc="outside upper center", ncols=3)

@@ -32,7 +32,8 @@ def html(tex: str, display: bool) -> str:
 def latex(tex: str) -> str:
     """A displayed formula, for text mode, where TeX breaks lines. It may break products too."""
     joints = r"(?=\\(?:left|bigg?l|int|sum|prod)(?![a-z]))|(?<=\\,)"
-    return re.sub(joints, r"\\penalty900 ", " ".join(_loosened(tex, True).split()))
+    tex = re.sub(joints, r"\\penalty900 ", " ".join(_loosened(tex, True).split()))
+    return re.sub(r"\\q?quad", r"\\allowbreak\g<0>", tex)  # better than any of them
 
 
 def _loosened(tex: str, display: bool) -> str:

@@ -13,7 +13,8 @@ _SPECIAL = re.compile(r"\$\$(?P<display>.+?)\$\$|\$(?P<inline>.+?)\$|`(?P<code>.
 _MENTION = re.compile(r"(?<![\w)])\((?P<eq>\d+)\)|\bFig(?:ure|\.)\s(?P<fig>\d)\b")
 _CONTINUED = re.compile(r"\$\$\s+\$\$(?=\s*(?:[-+=]|\\times))")
 """A break made by hand, which the formats that break lines by themselves leave out."""
-_PUNCTUATED = re.compile(r"<math(?:(?!</math>).)*</math>[.,;:)]+")
+_MATH = r"<math(?:(?!</math>).)*</math>"
+_PUNCTUATED = re.compile(rf"\({_MATH}[.,;:)]*|{_MATH}[.,;:)]+")
 
 
 def html(text: str, ids: Container[str] = ()) -> Markup:
@@ -33,6 +34,8 @@ def html(text: str, ids: Container[str] = ()) -> Markup:
         return _MENTION.sub(mention, escape(part)).replace("\n\n", '<span class="break"></span>')
 
     def inline(tex: str) -> str:
+        if re.fullmatch(r"-[\d./]+", tex):  # in the font of the positive numbers beside it
+            return tex.replace("-", "−")
         return line_breaks.html(tex, False)
 
     converted = _convert(
@@ -42,6 +45,7 @@ def html(text: str, ids: Container[str] = ()) -> Markup:
         inline=inline,
         code=lambda part: link(part, f"<code>{escape(part)}</code>"),
     )
+    converted = converted.replace("<mo>′</mo>", '<mo class="prime">′</mo>')
     # A browser would start a line with the comma that follows a formula.
     return Markup(_PUNCTUATED.sub(r'<span class="joined">\g<0></span>', converted))
 

@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from scipy.integrate import solve_ivp
+lazy from scipy.integrate import solve_ivp
 
 from numeric.floats import Floats
 from verification.routes.quadrature import upsilon

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.integrate import solve_ivp
-from scipy.optimize import brentq
-from scipy.special import erfcx
+lazy from scipy.integrate import solve_ivp
+lazy from scipy.optimize import brentq
+lazy from scipy.special import erfcx
 
 from numeric.floats import Floats
 from verification.comparing import Formula

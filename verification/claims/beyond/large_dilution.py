@@ -95,7 +95,8 @@ terms.""",
 envelope. With $v = 1 - R^2$, $u = \pi\sqrt{{m}}\,R\phi$ and $q = e^{{-\pi^2 m v/2}}$, the lattice
 has $$\Upsilon_\vartheta = \pi v \sqrt{{m}}\, \frac{{\vartheta'(u)}}{{\vartheta(u)}}, \qquad
 \vartheta(u) = 1 + 2\sum_{{n \ge 1}} (-1)^n q^{{n^2}} \cos nu.$$ Let $D[\Upsilon]$ be the drift (8)
-of a student that uses $\Upsilon$. Learning stops near the first zero of
+of a student that uses $\Upsilon$, and $\Upsilon_\infty$ belong to the rule for $m \to \infty$.
+Learning stops near the first zero of
 $$D[\Upsilon_\vartheta] + D[\Upsilon_\infty] + \frac{{4v^2}}{{3\, m\, m_B}}.$$
 For $m \ge 11$ and $m_B \le 7$ this gives the residual error to {THETA_TOLERANCE:.0%}, near the
 resonances too.""",
