@@ -13,7 +13,7 @@ lazy from scipy.special import gammaln, roots_legendre, softmax
 
 from numeric.floats import Floats
 
-gauss_nodes = cache(roots_legendre)
+gauss_nodes = cache(lambda count: roots_legendre(count))  # scipy loads on the first call
 """Gauss–Legendre nodes and weights on (−1, 1), given their number."""
 
 REACH = 9
