@@ -27,8 +27,8 @@ CORRUPTIONS = {
     "step doubled": (AMPLITUDES, "upsilon * (1 / along)", "upsilon * (2 / along)", "eq-8"),
     "ratio of weights in the disagreement": (
         "numeric/lookups/generalization.py",
-        "(top - k) / (top + k + 2)",
-        "(top - k) / (top + k + 1)",
+        "/ (m + n + 2)",
+        "/ (m + n + 1)",
         "wrong-labels",
     ),
     "weights reversed in the curve": (
