@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: report test test-thorough test-wheel lint docs bench
+.PHONY: report test test-thorough test-wheel lint docs bench mutate
 
 report: .venv/product
 	$(BIN)/twoteachers verify
@@ -21,6 +21,10 @@ test-wheel: .venv/product
 	$(PYTHON) -m venv "$$scratch/env" && \
 	"$$scratch/env/bin/pip" install --quiet --constraint constraints.txt "$$scratch"/*.whl && \
 	cd "$$scratch" && env/bin/twoteachers verify
+
+# Takes about an hour. Pass options as in make mutate OPTIONS='--size 20'.
+mutate: .venv/tools
+	$(BIN)/python -m tests.mutation $(OPTIONS)
 
 lint: .venv/tools
 	$(BIN)/ruff check
