@@ -32,8 +32,24 @@ def size_in_bits(exact: Exact) -> int:
     return (int(abs(exact)) + 1).bit_length()
 
 
+class _Result(mpmath.mpf):  # type: ignore[misc]
+    """An mpf that keeps its digits when pickled or copied. mpmath 1.4 would round them away."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unrounded, (self._mpf_,)
+
+
+def unrounded(raw: tuple[int, int, int, int]) -> mpmath.mpf:
+    """The number with these parts, as `mpmath.libmp` has them, whatever the caller's precision."""
+    number = object.__new__(_Result)
+    number._mpf_ = raw
+    return number
+
+
 def as_mpf(number: Number, bits: int | None = None) -> mpmath.mpf:
-    """`number` as an ordinary mpmath.mpf, rounded to `bits` and not to the caller's precision."""
+    """`number` as an mpmath.mpf, rounded to `bits` and not to the caller's precision."""
     if isinstance(number, gmpy2.mpfr):
         if not gmpy2.is_finite(number):
             raise AccuracyError("a value became non-finite, so no digit of it is known")
@@ -41,7 +57,7 @@ def as_mpf(number: Number, bits: int | None = None) -> mpmath.mpf:
         raw = libmp.from_man_exp(int(mantissa), int(exponent))
     else:
         raw = number._mpf_
-    return mpmath.mp.make_mpf(libmp.mpf_pos(raw, bits or 0, libmp.round_nearest))
+    return unrounded(libmp.mpf_pos(raw, bits or 0, libmp.round_nearest))
 
 
 def magnitude(number: Number) -> int:

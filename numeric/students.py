@@ -4,11 +4,13 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from symbolic.inputs.arguments import Real, dilution_or, unwrapped
-from symbolic.teachers import SPHERE, Teacher
+from symbolic.inputs.errors import InputError
+from symbolic.teachers import SPHERE, Teacher, read_teacher
 lazy from numeric.rules import ADATRON, PERCEPTRON, Rule  # these load sympy
 
-type StudentLike = Student | Real
-"""An odd m, a student's name, a `Student` such as a `Rule`, or a rule's sympy expression."""
+type StudentLike = Student | Teacher | Real
+"""An odd m, a student's name, a `Student` such as a `Rule`, a rule's sympy expression, or the
+`Teacher` that rule (6) is to be made for."""
 
 
 class Student(ABC):
@@ -82,8 +84,12 @@ def read_student(value: StudentLike, limit: int, *more: Student) -> Student:
     Heaviside(-phi)
     """
     value = unwrapped(value)
+    if isinstance(value, str) and "=" in value:
+        value = read_teacher(value, limit)
     if isinstance(value, Student):
         return value
+    if isinstance(value, Teacher):
+        return Optimal(_read_guess(value, limit))
     if getattr(value, "free_symbols", None):
         return Rule(value)
     named = {str(student): student for student in (Optimal(SPHERE), Matched(), Hebb(), *more)}
@@ -96,3 +102,12 @@ def read_student(value: StudentLike, limit: int, *more: Student) -> Student:
             return named[name]
         case m:
             return Optimal(Teacher(m))
+
+
+def _read_guess(guess: Teacher, limit: int) -> Teacher:
+    if guess.noise or guess.weights or (guess.spherical and guess.flip):
+        raise InputError(
+            "student can be made for a majority with flips, or be matched to the teacher; "
+            f"got {guess}"
+        )
+    return read_teacher(guess, limit)

@@ -43,7 +43,7 @@ _STARTING = 1
 """Sets the random numbers of a run's start apart from those of its teacher."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Runs:
     """What was measured, as arrays [run, checkpoint]."""
 
@@ -62,6 +62,11 @@ class Runs:
     weights: Floats
     """J/|J| after the last example, [run, size]. With a Gaussian background, only its part on the
     teacher's support, or for the sphere along B."""
+
+    def __repr__(self) -> str:
+        runs, checkpoints = self.error.shape
+        size, last = f"{runs:,} runs × {checkpoints:,} checkpoints", self.error[:, -1].mean()
+        return f"<{type(self).__name__}: {size}; the last mean error is {last:.4g}>"
 
 
 @numpy_defaults

@@ -15,12 +15,14 @@ lazy from symbolic.field_levels import is_resonant, level_weight, level_weights,
 lazy from symbolic.fourier_weights import coefficient, coefficients
 lazy from symbolic.inputs import limits
 lazy from symbolic.inputs.errors import AccuracyError, InputError
+lazy from symbolic.outputs.rows import Rows
 lazy from symbolic.teachers import SPHERE, Teacher
 
 __all__ = [
     "SPHERE",
     "AccuracyError",
     "InputError",
+    "Rows",
     "Teacher",
     "coefficient",
     "coefficients",

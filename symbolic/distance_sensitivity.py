@@ -14,11 +14,13 @@ from symbolic.fourier_weights import coefficient, successive_ratio
 from symbolic.inputs.arguments import Real, dilution, unit_interval, whole
 from symbolic.inputs.errors import InputError
 from symbolic.inputs.limits import MAX_ANSWER_DIGITS, MAX_DILUTION, MAX_LISTED_DILUTION, MAX_SIZE
+from symbolic.outputs.rows import over_lists
 
 _Matrix = tuple[Sequence[Sequence[int]], int]
 """A rational matrix, as rows of integers and their common denominator."""
 
 
+@over_lists
 def sensitivity(m: Real, p: Real) -> mpq:
     """d^(m)(p) = ½ − ½ Σ a_n^m (1−2p)^(2n+1), eq. (31).
 
@@ -40,6 +42,7 @@ def sensitivity(m: Real, p: Real) -> mpq:
     return _from_correlations(m, [rho], lambda n: step)
 
 
+@over_lists
 def finite_sensitivity(m: Real, size: Real, flips: Real) -> mpq:
     """Eq. (1): the probability that the label changes when `flips` of the `size` inputs flip.
 

@@ -8,6 +8,7 @@ lazy import sympy
 
 from symbolic.inputs.arguments import Real, dilution, whole
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import Teacher
 
 
@@ -22,6 +23,7 @@ def levels(m: Real) -> list[sympy.Expr]:
     return [odd * lowest for odd in range(1, m + 1, 2)]
 
 
+@over_lists
 def level_weight(m: Real, k: Real) -> mpq:
     """The probability w_k = C(m, (m−1)/2 − k) / 2^(m−1) that |b| = μ_k, as in (4).
 
@@ -45,6 +47,7 @@ def level_weights(m: Real) -> list[mpq]:
     return list(accumulate(ratios, mul, initial=level_weight(m, 0)))
 
 
+@over_lists
 def is_resonant(teacher: Real, student: Real) -> bool:
     """Whether m = (2q+1)² m_B, eq. (14): then every level of the teacher is one of the student's.
 

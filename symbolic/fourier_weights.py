@@ -7,8 +7,10 @@ from gmpy2 import comb, mpq
 
 from symbolic.inputs.arguments import Real, dilution, whole
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
+from symbolic.outputs.rows import over_lists
 
 
+@over_lists
 def coefficient(m: Real, n: Real) -> mpq:
     """The coefficient a_n^m of (32), for n = 0 … M, where M = (m−1)/2.
 

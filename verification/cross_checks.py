@@ -35,7 +35,7 @@ _SHRINK = 4
 _SIZE_PER_WEIGHT = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class CrossCheck:
     """What `cross_check` found. `print` it for the verdict in words."""
 
@@ -47,6 +47,9 @@ class CrossCheck:
     """For each `alpha`: `ode_error`, the simulated `error`, and its limits `lower` and `upper`."""
     plot: Plot
     seed: int
+
+    def __repr__(self) -> str:
+        return f"<CrossCheck: {self}>"
 
     def __str__(self) -> str:
         return f"{self.verdict}: {self.detail}"

@@ -1,6 +1,7 @@
 """Judging claims on all cores."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ MAX_WORKERS = 4
 """Each worker pays again for imports and compilation, and the slowest module sets the pace."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Audit:
     """One run of `verify`: claims in the paper's order, and what was found for each."""
 
@@ -27,6 +28,11 @@ class Audit:
     settings: Settings
     provenance: dict[str, Any]
     seconds: float
+
+    def __repr__(self) -> str:
+        verdicts = Counter(finding.verdict for finding in self.findings.values())
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+        return f"<Audit: {counts}; {len(self.failures)} not as on record>"
 
     @property
     def failures(self) -> list[Finding]:

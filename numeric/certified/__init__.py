@@ -24,7 +24,7 @@ from numeric.lattice.product import Product
 from numeric.lattice.to_digits import average
 from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, MAX_TEACHER, refuse_if_slow
 from numeric.lookups import integrals
-from numeric.precision import Exact, bits_for, magnitude, size_in_bits
+from numeric.precision import Exact, bits_for, magnitude, size_in_bits, unrounded
 from numeric.students import Optimal, StudentLike, read_student
 from symbolic.inputs.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.inputs.errors import AccuracyError, InputError
@@ -234,4 +234,4 @@ def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Encl
 
 
 def _binary(mantissa: SupportsInt, exponent: SupportsInt) -> mpmath.mpf:
-    return mpmath.mp.make_mpf(libmp.from_man_exp(int(mantissa), int(exponent)))
+    return unrounded(libmp.from_man_exp(int(mantissa), int(exponent)))

@@ -49,7 +49,7 @@ class LatticeEngine:
         wanted = {root: _bits_to_refine(root, digits) for root in profile.roots()}
         stuck = [] if profile.escapes else [mpq(1)]
         last = []
-        if (len(stuck) + len(wanted)) % 2 == self.product.vanishes_at_one:
+        if (len(stuck) + len(wanted)) % 2 == self.product.attracts_to_one:
             last = [self._root_of_the_leak(profile, digits)]
         refuse_if_slow(sum(self._seconds(root, bits) for root, bits in wanted.items() if bits))
         return [*stuck, *(self._refined(root, bits) for root, bits in wanted.items()), *last]

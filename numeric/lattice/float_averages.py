@@ -14,7 +14,7 @@ import numpy as np
 
 from numeric.floats import Floats, variance_at
 from numeric.lattice.float_posterior import Indices, Pair, levels, likeliest, past_step, posterior
-from numeric.lattice.level_weights import slack
+from numeric.lattice.level_weights import log_label_probability, slack
 from numeric.lattice.product import Product
 from symbolic.teachers import Teacher
 
@@ -113,6 +113,10 @@ def _cuts(product: Product, v: float, anchor: float, start: float, end: float) -
         m, k = student.squared_norm, np.arange(len(student.margins) - 1)
         centre = Pair(np.array(anchor), np.array(-v * anchor)).times_root(Fraction(m, unit))
         steps = -past_step(student, k, centre, np.array(v))
+        if student.flip:  # `past_step` leaves their effect out
+            steps -= (
+                v * m / 2 * np.diff([log_label_probability(student, n) for n in student.margins])
+            )
         cuts.append((steps[:, None] + v * m * _GRADING).ravel() / (overlap * math.sqrt(m)))
     return np.unique(np.clip(np.concatenate([[start, end], *cuts]), start, end))
 

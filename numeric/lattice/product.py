@@ -56,9 +56,18 @@ class Product:
 
     @property
     def vanishes_at_one(self) -> bool:
-        """The same for the teacher with its noise, which only a matched student allows for."""
-        matched = self.teacher in self.students
-        return matched or (self.vanishes_without_noise and not self.teacher.noisy)
+        """The same for the teacher with its noise, which a student must then allow for."""
+        teacher = self.teacher
+        return any(
+            (student.spherical or teacher.shares_levels_with(student))
+            and (student.noisy or not teacher.noisy)
+            for student in self.students
+        )
+
+    @property
+    def attracts_to_one(self) -> bool:
+        """Whether the drift is positive just below R = 1. Ties give Υ(m = ∞) one of order −v²."""
+        return self.vanishes_at_one and not (self.first.spherical and 0 in self.teacher.margins)
 
     def pole(self, softness: Number = math.inf, smaller: Choice = min) -> Number:
         """How near the real axis Υ has poles, in units of √v/R, at a step of this √(v m).

@@ -9,6 +9,7 @@ from numeric.lattice.averages import planned
 from numeric.lattice.perfect_overlap import sawtooth_average
 from numeric.lattice.product import Product
 from numeric.precision import to_digits
+from symbolic.teachers import SPHERE
 
 
 def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
@@ -23,7 +24,7 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
         variance, floor_bits = 1 - overlap**2, 2 * bits + 64
         flat = not (product.spherical_factors and product.vanishes_at_one)
         if flat and variance < (floor := Fraction(1, 1 << floor_bits)):
-            if product.teacher.spherical and product.teacher.in_the_paper:
+            if product.teacher == SPHERE and all(each.in_the_paper for each in product.students):
                 return sawtooth_average(product, bits)
             if product.vanishes_at_one:  # in proportion to v, whose smallness need cost no bits
                 with planned(product, floor, bits + floor_bits) as plan:

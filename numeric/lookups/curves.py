@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
+lazy import pandas
 
 from numeric.courses import Course, read_start
 from numeric.dynamics import engine_for
@@ -14,6 +15,7 @@ from numeric.lattice.float_posterior import levels
 from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real
+from symbolic.outputs.rows import Rows, over_lists
 from symbolic.teachers import Teacher, TeacherLike, read_teacher
 
 _MOST_DIGITS = 12
@@ -22,7 +24,7 @@ _MOST_DIGITS = 12
 _TINY = float(np.finfo(np.float64).tiny)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Curve:
     """A learning curve. Each field is a float64 array of the shape of `alpha`."""
 
@@ -35,6 +37,22 @@ class Curve:
     uncertainty: Floats
     """About how far ln(1 − R²) may be off. The relative error of `error` is half of it, and that of
     `disagreement` is −ln(`disagreement`) times it."""
+
+    def __repr__(self) -> str:
+        return repr(self.rows)
+
+    def _repr_html_(self) -> str:
+        return self.rows._repr_html_()
+
+    @property
+    def rows(self) -> Rows:
+        """One for each α, with the digits that are known."""
+        columns = {name: column.ravel().tolist() for name, column in self.rounded().items()}
+        lines = zip(*columns.values(), strict=True)
+        return Rows(dict(zip(columns, line, strict=True)) for line in lines)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        return self.rows.to_pandas()
 
     @numpy_defaults
     def rounded(self) -> dict[str, Floats]:
@@ -57,6 +75,7 @@ def _to_known_digits(value: float, relative_error: float) -> float:
     return float(f"{value:.{max(digits, 1)}g}") if digits > 0 or not value else math.nan
 
 
+@over_lists
 @numpy_defaults
 def curve(
     teacher: TeacherLike,

@@ -9,9 +9,11 @@ from numeric.lattice.posterior import ROUNDING_BITS, Spherical
 from numeric.limits import MAX_POINT_DILUTION
 from numeric.precision import Exact, as_mpf, bits_for, size_in_bits
 from symbolic.inputs.arguments import Real, significant_digits, unit_interval
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import SPHERE, Teacher, TeacherLike, read_unweighted
 
 
+@over_lists
 def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
     """The paper's generalization error e_g = arccos(R)/π.
 
@@ -21,6 +23,7 @@ def error(overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
     return error_at(1 - unit_interval("overlap", overlap) ** 2, significant_digits(digits))
 
 
+@over_lists
 def disagreement(teacher: TeacherLike, overlap: Real, *, digits: Real = 30) -> mpmath.mpf:
     """The probability Σ w_k H(Rμ_k/√(1−R²)) that student and teacher label an input differently.
 
@@ -37,6 +40,7 @@ def disagreement(teacher: TeacherLike, overlap: Real, *, digits: Real = 30) -> m
     )
 
 
+@over_lists
 def sensitivity_limit(p: Real, *, digits: Real = 30) -> mpmath.mpf:
     """The limit of d^(m)(p) as m → ∞: arccos(1 − 2p)/π.
 

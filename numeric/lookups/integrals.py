@@ -8,9 +8,11 @@ from numeric.lattice.to_digits import average
 from numeric.limits import MAX_STUDENT
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real, significant_digits, unit_interval
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import TeacherLike, read_prior, read_teacher, read_unweighted
 
 
+@over_lists
 def integral(
     teacher: TeacherLike, m1: Real, m2: Real, overlap: Real, *, digits: Real = 30
 ) -> mpmath.mpf:
@@ -23,6 +25,7 @@ def integral(
     return average(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
+@over_lists
 def drift(
     teacher: TeacherLike, student: StudentLike, overlap: Real, *, digits: Real = 30
 ) -> mpmath.mpf:

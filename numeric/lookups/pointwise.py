@@ -12,9 +12,11 @@ from numeric.limits import MAX_POINT_DILUTION
 from numeric.precision import size_in_bits, to_digits
 from symbolic.inputs.arguments import Real, exact, shown, significant_digits, unit_interval
 from symbolic.inputs.errors import InputError
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import Teacher, read_prior
 
 
+@over_lists
 def density(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
     """P(φ | m) = Σ w_k N(φ | Rμ_k, 1 − R²), eq. (4). For m = 'inf', 2 N(φ | 0, 1) H(−Rφ/√(1−R²)).
 
@@ -40,6 +42,7 @@ def density(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.m
     return _evaluate(formula, teacher, overlap, phi, digits)
 
 
+@over_lists
 def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
     """Υ(φ | R, m) = ⟨|b|⟩ − Rφ, eqs. (5) and (7); m may be 'inf'.
 
@@ -54,6 +57,7 @@ def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.m
     return _upsilon_over(Fraction(1), teacher, overlap, phi, digits)
 
 
+@over_lists
 def amplitude(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> mpmath.mpf:
     """The learning amplitude F = Υ/R of eq. (6) at Q = 1; m may be 'inf'.
 

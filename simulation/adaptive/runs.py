@@ -27,7 +27,7 @@ _TEACHING, _TESTING = range(2)
 """Labels that give each use its own random stream."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class AdaptiveRuns(Runs):
     """`Runs` of `AdaptiveStudent`. It has no length, so `log_q` is NaN."""
 

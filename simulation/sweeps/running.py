@@ -7,7 +7,6 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import xarray as xr
 lazy import distributed
 
@@ -22,6 +21,7 @@ from simulation.sweeps.results import Results
 from simulation.threads import read_threads
 from symbolic.inputs.arguments import Real
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.lists import is_list
 from symbolic.teachers import TeacherLike
 
 
@@ -113,7 +113,7 @@ def sweep(
     if executor is not None and scheduler is not None:
         raise InputError("scheduler and executor both say where to run; give only one")
     given = dict(zip(AXES, (teacher, student, size), strict=True))
-    single = [axis for axis, value in given.items() if not _is_list(value)]
+    single = [axis for axis, value in given.items() if not is_list(value)]
     lists: list[Any] = [[value] if axis in single else value for axis, value in given.items()]
     folder = None if out is None else Path(out)
     if folder and (stored := storage.stored_grid(folder)):
@@ -154,7 +154,3 @@ def load(out: str | os.PathLike[str], *, ode: bool = True) -> xr.Dataset:
     A user's own rule goes by its name and has no ODE, since formulas are never read from text.
     """
     return labelled(storage.read(Path(out)), ode=ode)
-
-
-def _is_list(value: object) -> bool:
-    return not isinstance(value, str) and np.iterable(value)

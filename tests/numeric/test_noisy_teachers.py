@@ -14,11 +14,13 @@ from scipy import integrate, special
 
 import numeric
 from symbolic import AccuracyError, InputError, Teacher
+from symbolic.teachers import read_teacher
 from tests.numeric.drawing import assert_digits, dilutions, overlaps, teachers_beyond
 
 VALUES = json.loads((Path(__file__).parents[1] / "data" / "general-values.json").read_bytes())
 
-students = dilutions(101) | st.sampled_from(["inf", "matched"])
+guesses = st.builds(Teacher, st.integers(1, 20), flip=st.sampled_from([0, 1e-9, 0.1]))
+students = dilutions(101) | st.sampled_from(["inf", "matched"]) | guesses
 
 
 def log_law(teacher):
@@ -39,14 +41,16 @@ def log_law(teacher):
 def plain_drift(teacher, student, r):
     """⟨2Υ(x − Rφ) − Υ²⟩ by sums over every level, on one fine grid of φ."""
     phi, v = np.arange(-10, 12, 0.01)[:, None], 1 - r * r
-    y, prior = log_law(teacher if student == "matched" else Teacher(student))
+    y, prior = log_law(teacher if student == "matched" else read_teacher(student, 999))
     upsilon = special.softmax(prior - (phi - r * y) ** 2 / (2 * v), axis=1) @ y[:, None] - r * phi
     x, log_weight = log_law(teacher)
     joint = np.exp(log_weight - (phi - r * x) ** 2 / (2 * v)) / math.sqrt(2 * math.pi * v)
     return 0.01 * (joint * upsilon * (2 * (x - r * phi) - upsilon)).sum()
 
 
-@given(teachers_beyond(20, least_noise=0.1), students, st.floats(0, 0.95))
+@given(
+    teachers_beyond(20, least_noise=0.1) | dilutions(9).map(Teacher), students, st.floats(0, 0.95)
+)
 def test_the_drift_against_plain_sums(teacher, student, overlap):
     expected = plain_drift(teacher, student, overlap)
     value = float(numeric.drift(teacher, student, overlap, digits=12))
@@ -65,6 +69,8 @@ def test_two_precisions_agree(teacher, student, overlap, digits):
     assert_digits(numeric.drift(teacher, student, overlap, digits=digits), finer, digits)
 
 
+@example(Teacher("inf"), Teacher(4, flip=1e-9), 1 - 1e-9)
+@example(Teacher("inf"), Teacher(4), 1.0)
 @given(teachers_beyond(100), students, overlaps(12).map(float) | st.just(1.0))
 def test_float64_agrees(teacher, student, overlap):
     expected = float(numeric.drift(teacher, student, overlap, digits=14))
@@ -98,7 +104,10 @@ def test_known_curves(case):
     assert error == pytest.approx(case["error"], abs=1e-8)
 
 
-@given(teachers_beyond(20, least_noise=0.1), students)
+@given(teachers_beyond(20, least_noise=0.1) | dilutions(9).map(Teacher), students)
+@example(Teacher(2), "inf")
+@example(Teacher(2, noise=0.1), "inf")
+@example(Teacher(1, noise=0.1), "inf")
 def test_no_root_is_missed_and_the_curve_ends_on_the_first(teacher, student):
     point = numeric.fixed_point(teacher, student, digits=12)
     grid = 1 - np.geomspace(0.999, 1e-10, 150)

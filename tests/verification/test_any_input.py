@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from symbolic import InputError
 from symbolic.inputs.arguments import exact
-from verification.cli.lists import MAX_ROWS, members, spelled
+from symbolic.inputs.lists import MAX_ROWS
+from verification.cli.lists import members, spelled
 
 resource = pytest.importorskip("resource")
 

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from typer import Context, Option
 
 import numeric
-from verification.cli.lists import limit_rows, members
+from symbolic.inputs.lists import limit_rows
+from verification.cli.lists import members
 from verification.cli.lookups import Row, present, requested
 from verification.cli.options import (
     Flip,
@@ -46,9 +47,7 @@ def curve(
     limit_rows("teacher × student × alpha", len(pairs) * len(times))
 
     def lookup(**pair: Any) -> list[Row]:
-        columns = numeric.curve(**pair, alpha=times).rounded()
-        lines = zip(*(column.tolist() for column in columns.values()), strict=True)
-        return [dict(zip(columns, line, strict=True)) for line in lines]
+        return list(numeric.curve(**pair, alpha=times).rows)
 
     plotted = partial(line_plot, x="alpha", y="error", by=list(pairs[0]), log=True)
     present(lookup, pairs, context.params, plotted=plotted)

@@ -1,16 +1,11 @@
 """Lists ('1, 3, 5') and ranges ('1..51', '0..1:0.05') on the command line."""
 
-import math
 import re
-from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import product
-from typing import Any
 
 from symbolic.inputs.arguments import exact, shown, spelled
 from symbolic.inputs.errors import InputError
-
-MAX_ROWS = 100_000
+from symbolic.inputs.lists import MAX_ROWS, limit_rows
 
 
 def members(name: str, text: str, *, odd: bool = False) -> list[str]:
@@ -34,13 +29,6 @@ def members(name: str, text: str, *, odd: bool = False) -> list[str]:
     return found
 
 
-def combinations(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
-    """One set of keyword arguments for each choice of a member from every axis."""
-    varied = [name for name, values in axes.items() if len(values) > 1]
-    limit_rows(" × ".join(varied), math.prod(map(len, axes.values())))
-    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-
-
 def _range(name: str, text: str, odd: bool) -> list[str]:
     ends, has_step, step_text = text.partition(":")
     if "..." in ends:  # '1...5' could be 1 to 5, or 1 to .5
@@ -60,8 +48,3 @@ def _range(name: str, text: str, odd: bool) -> list[str]:
     if count * max(len(spelled(first + step)), len(spelled(last))) > 100 * MAX_ROWS:
         raise InputError(f"{name} has a range of very long numbers; ask for fewer at a time")
     return [spelled(first + index * step) for index in range(count)]
-
-
-def limit_rows(name: str, count: int) -> None:
-    if count > MAX_ROWS:
-        raise InputError(f"{name} has more than {MAX_ROWS:,} members; ask for fewer at a time")

@@ -12,8 +12,9 @@ from numeric.students import read_student
 from symbolic.inputs.arguments import exact, spelled
 from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.inputs.limits import MAX_INPUTS
+from symbolic.inputs.lists import combinations
 from symbolic.teachers import read_teacher
-from verification.cli.lists import combinations, members
+from verification.cli.lists import members
 from verification.cli.options import Format
 from verification.cli.output import show
 from verification.cli.plotting import line_plot

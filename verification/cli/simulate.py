@@ -16,9 +16,10 @@ lazy from xarray import Dataset
 
 import simulation
 from symbolic.inputs.arguments import exact, spelled
+from symbolic.inputs.lists import combinations
 from symbolic.inputs.seeds import for_spreadsheet
 from symbolic.teachers import Teacher
-from verification.cli.lists import combinations, members
+from verification.cli.lists import members
 from verification.cli.options import (
     Flip,
     Format,

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.lists import combinations
 from symbolic.teachers import Teacher
-from verification.cli.lists import combinations, members
+from verification.cli.lists import members
 
 TEACHER_OPTIONS = ("teacher", "weights", "flip", "noise")
 
