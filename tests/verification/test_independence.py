@@ -15,6 +15,7 @@ COMMON_GROUND = (
     "verification/routes/networks.py:Network.",  # the example that both sides are given
     "verification/routes/networks.py:diluted_teacher",
     "verification/routes/quadrature.py:normal",  # the Gaussian density, in one line
+    "verification/routes/quadrature.py:gauss_nodes",  # one call of scipy
 )
 BESIDE_THE_SIDES = (
     # What a check may run outside its two sides: itself, and the choice of its points.

@@ -13,9 +13,6 @@ lazy from scipy.special import gammaln, roots_legendre, softmax
 
 from numeric.floats import Floats
 
-gauss_nodes = cache(lambda count: roots_legendre(count))  # scipy loads on the first call
-"""Gauss–Legendre nodes and weights on (−1, 1), given their number."""
-
 REACH = 9
 """In standard deviations. A Gaussian has less than 1e-18 of its mass further out."""
 FINEST_STEP = 1 / 128
@@ -24,6 +21,12 @@ FINEST_STEP = 1 / 128
 
 def normal(x: Floats | float, mean: Floats | float, variance: float) -> Floats:
     return np.asarray(np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance))
+
+
+@cache
+def gauss_nodes(count: int) -> tuple[Floats, Floats]:
+    """Gauss–Legendre nodes and weights on (−1, 1)."""
+    return roots_legendre(count)
 
 
 def levels(m: int) -> tuple[Floats, Floats]:
