@@ -8,10 +8,10 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from symbolic.outputs.files import replace_together
 from tests.mutation import jobs, sandbox
 from tests.mutation.mutants import LAYERS
 from tests.mutation.trials import attempt
+lazy from symbolic.outputs.files import replace_together
 
 ROOT = Path(__file__).parents[2]
 STORE = ROOT / "build" / "mutation"

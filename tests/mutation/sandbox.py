@@ -11,6 +11,8 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tests.mutation.mutants import LAYERS
+
 MAX_BYTES = 4 * 2**30
 MAX_WAIT = 3600
 """Seconds on the clock, for a deadlock. Jobs limit their own processor time, with `allow`."""
@@ -19,7 +21,7 @@ MAX_WAIT = 3600
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     [
-        *("flint", "gmpy2", "joblib", "numba", "pytest", "sympy", "xarray"),
+        *("flint", "gmpy2", "joblib", "numba", "sympy", "xarray", "tests.mutation.jobs"),
         *("scipy.integrate", "scipy.interpolate", "scipy.optimize", "scipy.stats"),
     ]
 )
@@ -56,6 +58,8 @@ def _work(root, journal, job, arguments):
     os.setsid()  # so that whatever the job starts ends with it
     resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if early := sys.modules.keys() & LAYERS:
+        raise RuntimeError(f"{early} came from the checkout, so no mutant there would be seen")
     os.chdir(root)
     sys.path.insert(0, str(root))
     os.environ["PYTHONPATH"] = str(root)
