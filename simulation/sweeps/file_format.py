@@ -182,8 +182,7 @@ def _student(description: int | str) -> Student:
 
 
 def _word(label: int | str) -> str:
-    """A label as part of a file name. A formula or a list of weights goes by its hash."""
-    text = str(label)
-    return (
-        text if re.fullmatch(r"[a-z0-9]+", text) else hashlib.sha256(text.encode()).hexdigest()[:16]
-    )
+    """A label as part of a file name. One that is long, or unfit for that, goes by its hash."""
+    word = str(label).replace(" ", "+")
+    fit = re.fullmatch(r"[a-z0-9=.,+]{1,60}", word)
+    return word if fit else hashlib.sha256(str(label).encode()).hexdigest()[:16]

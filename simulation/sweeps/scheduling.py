@@ -20,7 +20,7 @@ PART_WORK = 4 * 10**9
 STEP_WORK = 50
 """What an example costs besides its weights, in weight updates."""
 
-ADAPTIVE_WORK, CHECKPOINT_WORK = 30, 10**6
+ADAPTIVE_WORK, CHECKPOINT_WORK = 40, 10**6
 """The adaptive student's cost for each weight, and for each checkpoint, where it is in Python."""
 
 PART_WEIGHTS = 10**7

@@ -43,6 +43,7 @@ def test_a_read_only_install_with_a_read_only_home_works(package):
     (package / "kernel" / "__pycache__").touch()
     (package / "__pycache__").touch()
     assert upsilon_and_cache_hits(package) == ["0.5", "0"]
+    assert not list(package.rglob("*.nbi"))  # or a folder was writable after all
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])

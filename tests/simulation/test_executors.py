@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 import xarray as xr
@@ -28,9 +29,10 @@ def processes():
 def test_an_executor_gives_the_same_numbers(pool):
     told = []
     with pool() as executor:
+        executor.submit = Mock(wraps=executor.submit)
         results = sweep(**SMALL, executor=executor, progress=told.append)
     xr.testing.assert_identical(results, sweep(**SMALL))
-    assert sum(told) == 3 * 20 * 300
+    assert (executor.submit.call_count, sum(told)) == (3, 3 * 20 * 300)
 
 
 def test_an_interruption_cancels_the_waiting_parts_and_keeps_the_finished(tmp_path):
@@ -63,7 +65,8 @@ def local_cluster(distributed, **options):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_dask_survives_a_worker_killed_part_way(distributed, tmp_path):
-    arguments, out = SMALL | {"student": list(range(1, 16, 2))}, tmp_path / "out"
+    teachers = [1, "4 flip=0.1", "weights=2,1,1,1", "inf noise=0.3"]
+    arguments, out = SMALL | {"teacher": teachers, "student": [3, "matched"]}, tmp_path / "out"
     killed = tmp_path / "killed"
 
     class KillAtSecondPart(distributed.WorkerPlugin):
@@ -79,7 +82,8 @@ def test_dask_survives_a_worker_killed_part_way(distributed, tmp_path):
 
     with local_cluster(distributed, n_workers=2) as cluster, distributed.Client(cluster) as client:
         client.register_plugin(KillAtSecondPart())
-        results = sweep(**arguments, scheduler=cluster.scheduler_address, out=out)
+        sweep(**arguments | {"runs": 12}, scheduler=cluster.scheduler_address, out=out)
+        results = sweep(**arguments, scheduler=cluster.scheduler_address, out=out)  # extends it
     assert killed.exists()
     xr.testing.assert_identical(results, sweep(**arguments))
     xr.testing.assert_identical(results, sweep(**arguments, out=out))
@@ -89,6 +93,7 @@ def test_a_dask_client_is_an_executor(distributed):
     with local_cluster(distributed, n_workers=1) as cluster, distributed.Client(cluster) as client:
         xr.testing.assert_identical(sweep(**SMALL, executor=client), sweep(**SMALL))
         assert client.status == "running"
+        assert cluster.scheduler.n_tasks == 3
 
 
 def test_a_lost_scheduler_is_named(distributed):

@@ -75,13 +75,15 @@ def test_overlapping_parts_count_each_run_once(tmp_path):
     unbroken = sweep(**SMALL, out=tmp_path / "one")
     sweep(**SMALL | {"threads": 2}, out=tmp_path / "two")
     shutil.copytree(tmp_path / "two", tmp_path / "one", dirs_exist_ok=True)
+    assert len(part_files(tmp_path / "one")) == 2 * (5 + 2)  # parts of 8 runs, and two of 16
     xr.testing.assert_identical(sweep(**SMALL, out=tmp_path / "one"), unbroken)
 
 
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_a_process_holds_the_folder_until_stopped_and_resumes_to_the_same_numbers(name, tmp_path):
-    stop, arguments = signal.Signals[name], SMALL | {"student": [1, 3, 5, 7], "seed": None}
+    stop, arguments = signal.Signals[name], SMALL | {"seed": None, "start": 0.5}
+    arguments["teacher"] = ["4 flip=0.1", "weights=2,1,1,1 noise=0.3"]
     prelude = f"""
         import pathlib, time
 

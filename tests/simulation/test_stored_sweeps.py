@@ -23,6 +23,9 @@ SMALL |= {"threads": 1, "ode": False}
 UNFINISHED = {"teacher": 3, "student": ["adaptive", BUMP, "perceptron", 3], "size": 11}
 UNFINISHED |= {"examples": 12, "runs": 10, "ode": False}
 """Release 0.1.0 began this with the seed 7, and was stopped after the first two students."""
+FORMAT_2 = {"teacher": [Teacher(2, flip=0.1), Teacher(weights=[2, 1, 1], noise="1/3")], "size": 11}
+FORMAT_2 |= {"student": ["matched", BUMP, "adaptive"], "examples": 12, "runs": 2, "seed": 2**100}
+"""This made the folder sweep-format-2."""
 
 
 @pytest.fixture
@@ -117,7 +120,7 @@ def test_an_extension_computes_only_what_is_new(more, new, tmp_path, computed):
     xr.testing.assert_identical(sweep(**SMALL | more | {"seed": None}, out=tmp_path), expected)
     xr.testing.assert_identical(sweep(**SMALL, out=tmp_path), first)
     assert computed == new
-    assert load(tmp_path).finished.sum() == 10 + len(new)
+    assert load(tmp_path, ode=False).finished.sum() == 10 + len(new)
 
 
 def test_an_extension_that_could_not_be_loaded_is_refused(tmp_path):
@@ -131,6 +134,13 @@ def test_an_extension_that_could_not_be_loaded_is_refused(tmp_path):
 @pytest.mark.parametrize("name", sorted(path.name for path in DATA.glob("sweep-format-*")))
 def test_what_a_release_stored_opens_whole(name):
     assert_holds_every_array(load(DATA / name, ode=False), DATA / name)
+
+
+def test_a_seed_gives_the_stored_runs_until_the_algorithm_is_said_to_have_changed():
+    """If this fails, raise `file_format.algorithm` for the student, and store a new sweep here."""
+    stored, fresh = load(DATA / "sweep-format-2", ode=False), sweep(**FORMAT_2, ode=False)
+    for name in ("error", "disagreement", "inferred_flip"):
+        xr.testing.assert_allclose(stored[name].squeeze("size"), fresh[name], rtol=1e-9)
 
 
 def test_a_finished_sweep_of_format_1_is_read_and_left_alone(tmp_path, computed):
@@ -187,9 +197,14 @@ def test_every_result_makes_the_round_trip_through_netcdf(changes, tmp_path):
         mixed = [axis for axis in ("teacher", "student") if results[axis].dtype == object]
         as_text = each.assign_coords({axis: each[axis].astype(str) for axis in mixed})
         xr.testing.assert_identical(xr.load_dataset(tmp_path / "results.nc"), as_text)
-    assert int(results.seed) == (SMALL | changes)["seed"] or changes == {"seed": None}
-    if "student" in results.dims:
-        assert results.sel(student=results.student.values[0]).student in (3, 7)
+
+
+def test_a_saved_result_keeps_its_seed_and_its_numbers_as_labels(tmp_path):
+    results = sweep(**SMALL | {"student": [7, "hebb"], "seed": 2**128 - 1})
+    results.to_netcdf(tmp_path / "results.nc", engine="scipy")
+    saved = xr.load_dataset(tmp_path / "results.nc")
+    assert int(saved.seed) == 2**128 - 1
+    np.testing.assert_array_equal(saved.error.sel(student="7"), results.error.sel(student=7))
 
 
 def test_counts_beyond_32_bits_make_the_round_trip(tmp_path, monkeypatch):

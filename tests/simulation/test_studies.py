@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -74,7 +75,10 @@ def test_only_lists_become_dimensions():
 def test_cutting_into_parts_changes_no_number(monkeypatch):
     whole = simulate(**SMALL | {"runs": 70}, ode=False)
     monkeypatch.setattr(scheduling, "PART_WORK", 1)
+    learn = Mock(wraps=simulation.learn)
+    monkeypatch.setattr(simulation, "learn", learn)
     xr.testing.assert_identical(simulate(**SMALL | {"runs": 70}, threads=1, ode=False), whole)
+    assert learn.call_count == 9
 
 
 def test_progress_adds_up_to_the_examples():
@@ -94,7 +98,7 @@ def test_a_rule_is_a_student_under_its_name():
     constant = numeric.Rule(sympy.Integer(1), name="constant")
     results = sweep(**SMALL | {"student": [constant, "hebb"]})
     assert list(results.student.values) == ["constant", "hebb"]
-    np.testing.assert_allclose(*results.ode_error.values, rtol=1e-5)
+    np.testing.assert_allclose(*results.ode_error.values, rtol=1e-5, equal_nan=False)
     assert results.error_mean.sel(student="constant")[-1] < 0.1
 
 
