@@ -4,10 +4,8 @@ The uncertified value serves only to set the tolerance and to say where to look.
 the result would be an error or a wider interval, never an interval without the true value.
 """
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple, SupportsInt
 
 import mpmath
@@ -15,39 +13,24 @@ from flint import arb
 from mpmath import libmp
 
 from numeric.arithmetic import arb_precision
-from numeric.certified.balls import average_ball, ball, upsilon_ball
-from numeric.certified.completeness import proved_signs
+from numeric.certified.balls import average_ball, upsilon_ball
 from numeric.certified.costs import integration_seconds
-from numeric.certified.trapezoid import Pair, SquaredError
-from numeric.lattice.engine import LatticeEngine
 from numeric.lattice.product import Product
 from numeric.lattice.to_digits import average
 from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, MAX_TEACHER, refuse_if_slow
 from numeric.lookups import integrals
-from numeric.precision import Exact, bits_for, magnitude, size_in_bits, unrounded
+from numeric.precision import bits_for, magnitude, size_in_bits, unrounded
 from numeric.students import Optimal, StudentLike, read_student
 from symbolic.inputs.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.teachers import Teacher, TeacherLike, read_prior, read_teacher
-lazy from numeric.lattice.drift_profile import drift_profile
+lazy from numeric.certified.brackets import certified_roots
 
 _CLOSEST, _CLOSEST_FOR_INF = 1e-50, 1e-9
 """The least 1 − R², other than 0, at which an average is certified."""
 
 _EXTRA_BITS = (0, 32, 128, 512, 2048, 8192, 40_000)
 """Tried in turn. The last covers the cancellation that an argument of 10,000 digits can cause."""
-
-_LEAST_ROOT_DIGITS = 8
-"""With fewer, the intervals of two roots could overlap."""
-
-_HALF_BRACKET = 16
-"""In units of the last bit. The uncertified root is good to about one."""
-
-_SLOPE_STEP = 1e-4
-"""In ln(1 − R²). The slope at a root only says how accurately the drift is needed beside it."""
-
-_SPARE_BITS = 64
-"""For the rounding errors that the trapezoid rule's recurrences gather."""
 
 
 class Enclosure(NamedTuple):
@@ -142,51 +125,8 @@ def _with_equal_weights(teacher: Teacher) -> Teacher:
 
 def _roots(product: Product, digits: int) -> tuple[int, list[Enclosure]]:
     """1 if the drift is positive at R = 0 and else 0; and an interval for each root."""
-    teacher, prior, digits = product.teacher, product.first, max(digits, _LEAST_ROOT_DIGITS)
-    if teacher == prior:
-        return 1, []  # the drift of the matched student is the mean of Υ²
-    variances = [v for v in LatticeEngine(teacher, prior).root_variances(digits) if v < 1]
-    rate = drift_profile(product).rate
-
-    def rough_drift(log_t: float) -> float:
-        log_variance = -math.log1p(math.exp(log_t))
-        return rate(log_variance) * math.exp(log_variance)
-
-    signs = proved_signs(teacher, prior, rough_drift)
-    if len(signs) - 1 != len(variances):
-        raise AccuracyError(
-            f"Arb proves that the number of roots is {len(signs) - 1}, but {len(variances)} "
-            "were found"
-        )
-    found = [
-        _bracket(product, variance, bits_for(digits), before)
-        for variance, before in zip(variances, signs, strict=False)
-    ]
-    if any(one.upper >= other.lower for one, other in pairwise(found)):
-        raise AccuracyError("two roots are too close to be told apart; ask for more digits")
-    return int(signs[0] > 0), found
-
-
-def _bracket(product: Product, variance: Exact, bits: int, sign_before: int) -> Enclosure:
-    """An interval of overlaps around 1 − R² = `variance`, in which the drift loses that sign."""
-    # The interval is narrow against both R and 1 − R, so that it fixes the error's digits too.
-    places = bits + size_in_bits(1 / variance) + size_in_bits(1 / (1 - variance))
-    middle = math.isqrt(int((1 - variance) * 4**places))
-    ends = middle - _HALF_BRACKET, middle + _HALF_BRACKET
-    rate, log_variance = drift_profile(product).rate, math.log(variance)
-    slope = abs(rate(log_variance + _SLOPE_STEP) - rate(log_variance - _SLOPE_STEP)) / _SLOPE_STEP
-    depth = places * math.log(2) - math.log(slope or 1)
-    with arb_precision(round(depth / math.log(2)) + size_in_bits(1 / variance) + _SPARE_BITS):
-        pair = Pair(product.teacher, product.first)
-        times = [ball(Fraction(end**2, 4**places - end**2)) for end in ends]
-        refuse_if_slow(2 * SquaredError(pair, times[0], depth).seconds)
-        if (
-            not sign_before * pair.drift(times[0], depth)
-            > 0
-            > sign_before * pair.drift(times[1], depth)
-        ):
-            raise AccuracyError("Arb could not confirm that the drift changes sign at a root")
-    return Enclosure(*(_binary(end, -places) for end in ends))
+    sign, intervals = certified_roots(product, bits_for(digits))
+    return int(sign > 0), [Enclosure(*map(_dyadic, interval)) for interval in intervals]
 
 
 def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
@@ -235,3 +175,7 @@ def _tighten(enclose: Callable[[int], arb], digits: int, precision: int) -> Encl
 
 def _binary(mantissa: SupportsInt, exponent: SupportsInt) -> mpmath.mpf:
     return unrounded(libmp.from_man_exp(int(mantissa), int(exponent)))
+
+
+def _dyadic(number: Fraction) -> mpmath.mpf:
+    return _binary(number.numerator, 1 - number.denominator.bit_length())

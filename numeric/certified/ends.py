@@ -60,10 +60,11 @@ def _search(sign: Callable[[arb], int], step: float, overlap: str) -> End:
 
 def _on_the_levels(pair: Pair, student: LatticePosterior) -> Callable[[arb], int]:
     """At a resonance the squared error is exponentially small beside v."""
+    snaps = [(level.weight, student.snap(level)) for level in pair.levels]
 
     def sign(t: arb) -> int:
-        leak = sum((level.weight * student.leak(t, level) for level in pair.levels), arb(0))
-        return int(1 + t > 2 * student.m and leak * (1 + t) < 1)
+        stray = sum((weight * snap.stray(t) for weight, snap in snaps), arb(0))
+        return int(1 + t > 2 * student.m and stray * (1 + t) < 1)
 
     return sign
 

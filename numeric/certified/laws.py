@@ -20,7 +20,7 @@ PHASE_SPREAD = 1.3
 """The largest standard deviation that the phases of a sum's terms may have (step 2). Below √2 the
 sum cannot vanish."""
 
-_WHOLE_SUM = 40
+_WHOLE_SUM = 10
 """With this few levels, leaving some out saves less than bounding them costs."""
 
 
@@ -36,6 +36,18 @@ class Level(NamedTuple):
     weight: arb
     signed_square: Fraction
     """x|x|, exactly."""
+
+
+class Snap(NamedTuple):
+    """How g settles on the student's level that is nearest to a level x of the teacher (step 5)."""
+
+    distance: arb
+    size: arb
+    decay: arb
+
+    def stray(self, t: arb) -> arb:
+        """ℓ: a bound on the mean square of g less that nearest level."""
+        return self.size * (-t * self.decay).exp()
 
 
 def field_levels(teacher: Teacher) -> list[Level]:
@@ -70,6 +82,7 @@ class LatticePosterior:
         return self.spacing * (k + 0.5)
 
     def nearest(self, level: Level) -> int:
+        """The index of the student's level that is nearest to this one of the teacher's."""
         return nearest_odd(self.m, max(level.signed_square, Fraction(0))) // 2
 
     def deviation(self, t: arb) -> arb:
@@ -96,14 +109,12 @@ class LatticePosterior:
             edges.append((slope * slope, (ratio * (n + j + 1) / (n - j + 1)).sqrt()))
         return edges
 
-    def leak(self, t: arb, level: Level) -> arb:
-        """A bound on the mean square of g less the level nearest to x (step 5)."""
-        if not self.top:
-            return arb(0)
+    def snap(self, level: Level) -> Snap:
         k, d = self.nearest(level), self.spacing
         offset = level.x - self.level(k)
         pull = offset if k == 0 else -offset if k == self.top else abs(offset)
-        return self.m * (self.top / self.weights[k]).sqrt() * (-t * d * (d - 4 * pull) / 8).exp()
+        size = self.m * (self.top / self.weights[k]).sqrt() if self.top else arb(0)
+        return Snap(abs(offset), size, d * (d - 4 * pull) / 8)
 
     def guesses(self, t: arb, step: arb, nodes: range, depth: float) -> list[arb]:
         """g at a = j · `step` for each j of `nodes`, to about exp(−`depth`).

@@ -1,7 +1,7 @@
 """The drift at one overlap, by the trapezoid rule with proved bounds on all that it leaves out.
 
-The proof that no root is missing needs hundreds of values, and Arb's own integrator is some
-fifty times slower. This is steps 4 and 5 of `docs/completeness.md`. Floats choose the grid, and
+The proof that no root is missing needs hundreds of values, and Arb's own integrator is too
+slow for that. This is steps 4 and 5 of `docs/completeness.md`. Floats choose the grid, and
 every bound is then computed in balls from the grid that they chose.
 """
 
@@ -16,7 +16,7 @@ from numeric.certified.laws import (
     PHASE_SPREAD,
     LatticePosterior,
     Level,
-    Posterior,
+    Snap,
     field_levels,
     posterior_for,
     shrinkage,
@@ -28,6 +28,7 @@ _NODES_AT_ONCE = 128
 
 _SECONDS_PER_GUESS, _SECONDS_PER_TERM = 1.5e-6, 5e-8
 _SECONDS_PER_LEVEL_AND_NODE, _SECONDS_PER_SPHERE_NODE = 1e-6, 1e-5
+"""Measured on a modest core, for refusing what would take minutes."""
 
 
 class Pair:
@@ -36,7 +37,11 @@ class Pair:
     def __init__(self, teacher: Teacher, prior: Teacher) -> None:
         self.teacher, self.prior = teacher, prior
         self.levels = field_levels(teacher)
-        self.student: Posterior = posterior_for(prior)
+        self.student = student = posterior_for(prior)
+        self.snaps = [
+            student.snap(level) if isinstance(student, LatticePosterior) else None
+            for level in self.levels
+        ]
 
     def drift(self, t: arb, depth: float) -> arb:
         """A ball that holds the drift, with a radius of about exp(−`depth`)."""
@@ -58,8 +63,8 @@ class SquaredError:
             amplitude = 2 * (4 + (1 + pair.student.ceiling) ** 2)
             self.windows.append((None, self._window(arb(0), self.squared.sqrt(), amplitude)))
         share = (-arb(depth)).exp() / (4 * len(pair.levels) or 1)
-        for level in pair.levels:
-            self._plan(level, share)
+        for level, snap in zip(pair.levels, pair.snaps, strict=True):
+            self._plan(level, snap, share)
 
     def _choose_step(self) -> arb:
         """Set the grid's step, and bound the error of the rule on the whole of that grid."""
@@ -75,17 +80,17 @@ class SquaredError:
         self.step = (2 * arb.pi() * height / (depth + growth)).mid()
         return _within(2 * size * growth.exp() / (2 * arb.pi() * height / self.step).expm1())
 
-    def _plan(self, level: Level, share: arb) -> None:
+    def _plan(self, level: Level, snap: Snap | None, share: arb) -> None:
+        """Bound this level's part to within `share` without nodes, or else give it a window."""
         student = self.pair.student
         amplitude = level.weight * (2 * abs(level.x) + 0.5 + student.ceiling) ** 2
         if amplitude < share:
             self.known += _within(amplitude)
             return
-        if isinstance(student, LatticePosterior):
-            offset = abs(level.x - student.level(student.nearest(level)))
-            leak = student.leak(self.t, level)
-            if (error := level.weight * (2 * offset * leak.sqrt() + leak)) < share:
-                self.known += level.weight * offset * offset + _within(error)
+        if snap:
+            distance, stray = snap.distance, snap.stray(self.t).upper()
+            if (error := level.weight * (2 * distance * stray.sqrt() + stray)) < share:
+                self.known += level.weight * distance * distance + _within(error)
                 return
         self.windows.append((level, self._window(self.squared * level.x, self.width, amplitude)))
 

@@ -15,7 +15,7 @@ from scipy.stats import binom
 
 import numeric
 from numeric import Teacher, certified
-from numeric.certified import completeness, ends
+from numeric.certified import brackets, completeness, ends
 from numeric.certified.balls import average_ball, ball
 from numeric.certified.laws import PHASE_SPREAD, LatticePosterior
 from numeric.certified.signs import Panel, Unresolved, _Interpolant, panel_signs
@@ -152,7 +152,6 @@ def test_a_wrong_hint_changes_nothing(size):
         (lambda found: [], "number of roots is 3, but 0"),
         (lambda found: [found[0], found[1], found[0]], "too close"),
         (lambda found: [found[0], found[0], found[2]], "changes sign"),
-        (lambda found: [found[0] * (1 + Fraction(1, 10**25)), *found[1:]], "changes sign"),
     ],
 )
 @pytest.mark.parametrize("lookup", [certified.roots, certified.fixed_point])
@@ -161,6 +160,15 @@ def test_a_wrong_list_of_roots_is_not_certified(monkeypatch, lookup, spoil, word
     monkeypatch.setattr(LatticeEngine, "root_variances", lambda *_: spoil(found))
     with pytest.raises(AccuracyError, match=words):
         lookup(1, 45)
+
+
+def test_a_bracket_just_beside_the_root_is_not_certified(monkeypatch):
+    first = LatticeEngine(Teacher(1), Teacher(13)).root_variances(40)[0]
+    monkeypatch.setattr(brackets, "refined", lambda *_: first)
+    assert certified.roots(1, 13)
+    monkeypatch.setattr(brackets, "refined", lambda *_: first + Fraction(1, 10**32))
+    with pytest.raises(AccuracyError, match="changes sign"):
+        certified.roots(1, 13)
 
 
 def test_a_root_at_a_resonance_is_not_certified(monkeypatch):
