@@ -158,6 +158,8 @@ def _closed_exhibits(settings: Settings) -> Iterator[Table]:
     id="closed-law",
     ours=True,
     title="A closed form replaces the estimate (23)",
+    headline=r"""A closed form replaces (23) between the resonances, at large $m$. The residual
+error falls there as $\sqrt{2 \ln m / m}/\pi^2$.""",
     statement=rf"""Away from the resonances, the residual error at large $m$ is
 $\arcsin(\sqrt{{v}})/\pi$, where $v = 1 - R^{{\star2}}$ is the largest solution of
 $${CLOSED_FORM}.$$
