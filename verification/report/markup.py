@@ -12,7 +12,7 @@ lazy from verification.report import line_breaks, symbols
 _SPECIAL = re.compile(r"\$\$(?P<display>.+?)\$\$|\$(?P<inline>.+?)\$|`(?P<code>.+?)`", re.DOTALL)
 _MENTION = re.compile(r"(?<![\w)])\((?P<eq>\d+)\)|\bFig(?:ure|\.)\s(?P<fig>\d)\b")
 _CONTINUED = re.compile(r"\$\$\s+\$\$(?=\s*(?:[-+=]|\\times))")
-"""A break made by hand, which the formats that break lines by themselves leave out."""
+"""A break made by hand, which the page leaves out, since its width is not known."""
 _MATH = r"<math(?:(?!</math>).)*</math>"
 _PUNCTUATED = re.compile(rf"\({_MATH}[.,;:)]*|{_MATH}[.,;:)]+")
 
@@ -61,7 +61,7 @@ def latex(text: str) -> str:
         return f"${' '.join(tex.split())}$"
 
     return _convert(
-        _CONTINUED.sub(" ", text.strip()),
+        text.strip(),
         prose=_typeset(words, inline),
         display=lambda tex: (
             r"\par{\smallskip\centering$\displaystyle "
