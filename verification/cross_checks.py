@@ -22,6 +22,7 @@ from symbolic.inputs.seeds import seed_or_drawn
 from symbolic.teachers import TeacherLike, read_teacher
 from verification.exhibits import Plot, Row
 from verification.figures import plot_files
+from verification.comparing import t_quantile
 
 FALSE_ALARM = 1e-4
 CHECKPOINTS = 6
@@ -111,7 +112,7 @@ def cross_check(
     mean, variance = simulated(_SHRINK, count)
     small_mean, small_variance = simulated(1, _SHRINK * count)
     # An end of the band is 2·mean − small_mean, or small_mean, which scatters less than that.
-    quantile = -stdtrit(count - 1, FALSE_ALARM / (2 * len(times)))
+    quantile = t_quantile(count, FALSE_ALARM, tests=len(times))
     band = abs(mean - small_mean) + quantile * np.sqrt(4 * variance + small_variance)
     gap = ode[: len(times)] - mean
 

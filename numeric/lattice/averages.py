@@ -75,7 +75,9 @@ class Average:
         self.scale, windows = self._windows()
         self.straight: list[int] = []
         self.rules: list[Trapezoid | TanhSinh] = []
-        self.seconds = 0.0
+        # Field noise costs an error function for each level, even where the rest is in closed form.
+        noisy_levels = bool(product.teacher.noise) * sum(len(window.bumps) for window in windows)
+        self.seconds: float = noisy_levels * 2e-3 * (self.precision / 1000) ** 2.5
         for window in windows:
             self._plan(window)
 

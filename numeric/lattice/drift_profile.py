@@ -169,7 +169,7 @@ def _fit(product: Product, starts: Floats, ends: Floats) -> tuple[Floats, Floats
 
 def _log_leak(product: Product) -> float:
     """ln D, for a pair that only wrong labels keep from R = 1."""
-    if product.vanishes_at_one or product.teacher.spherical or not product.vanishes_without_noise:
+    if not product.leaks:
         return -math.inf
     mantissa, exponent = mpmath.frexp(leak(product, FLOAT.bits))
     return math.log(mantissa) + int(exponent) * math.log(2)

@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from numeric.arithmetic import FLOAT
 from numeric.floats import Floats, variance_at
 from numeric.lattice.float_posterior import Indices, Pair, levels, likeliest, past_step, posterior
 from numeric.lattice.level_weights import log_label_probability, slack
+from numeric.lattice.perfect_overlap import leak
 from numeric.lattice.product import Product
 from symbolic.teachers import Teacher
 
@@ -60,6 +62,8 @@ def float_average(product: Product, overlap: Floats) -> Floats:
     values = float_averages(product, variance).value.reshape(overlap.shape)
     if product.vanishes_at_one:
         values[overlap == 1] = 0
+    elif product.leaks:
+        values[overlap == 1] = -float(leak(product, FLOAT.bits))
     return values
 
 

@@ -55,7 +55,7 @@ def leak(product: Product, bits: int) -> mpmath.mpf:
     sizes = {n: log_binomial(m, n) + log_label_probability(teacher, n) for n in range(-m, 0, 2)}
     least = max(sizes.values()) - (bits + ROUNDING_BITS) * math.log(2)
     with wide_arithmetic(bits + ROUNDING_BITS + size_in_bits(least)) as ar:
-        lowest = 0 if student.spherical else 1 / ar.sqrt(student.squared_norm)
+        lowest = 0 if student.spherical else student.margins[0] / ar.sqrt(student.squared_norm)
         return as_mpf(
             sum(
                 teacher.level_weight(ar, n) * (lowest - n / ar.sqrt(m)) ** 2

@@ -65,6 +65,12 @@ class Product:
         )
 
     @property
+    def leaks(self) -> bool:
+        """Whether it is a majority's drift, which only wrong labels keep from 0 at R = 1."""
+        majority = self.second is None and not self.teacher.spherical
+        return majority and self.vanishes_without_noise and not self.vanishes_at_one
+
+    @property
     def attracts_to_one(self) -> bool:
         """Whether the drift is positive just below R = 1. Ties give Υ(m = ∞) one of order −v²."""
         return self.vanishes_at_one and not (self.first.spherical and 0 in self.teacher.margins)

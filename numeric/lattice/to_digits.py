@@ -6,9 +6,9 @@ import mpmath
 
 from numeric.arithmetic import Number
 from numeric.lattice.averages import planned
-from numeric.lattice.perfect_overlap import sawtooth_average
+from numeric.lattice.perfect_overlap import leak, sawtooth_average
 from numeric.lattice.product import Product
-from numeric.precision import to_digits
+from numeric.precision import as_mpf, bits_for, to_digits
 from symbolic.teachers import SPHERE
 
 
@@ -16,6 +16,8 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
     """The average of `product` over the teacher's stabilities."""
     if overlap == 1 and product.vanishes_at_one:
         return mpmath.mpf(0)
+    if overlap == 1 and product.leaks:
+        return as_mpf(mpmath.fneg(leak(product, bits_for(digits)), exact=True))
     if overlap == 0 and _hears_half_its_signal(product):
         return mpmath.mpf(0)
 

@@ -71,6 +71,7 @@ def test_two_precisions_agree(teacher, student, overlap, digits):
 
 @example(Teacher("inf"), Teacher(4, flip=1e-9), 1 - 1e-9)
 @example(Teacher("inf"), Teacher(4), 1.0)
+@example(Teacher(1, noise=0.0081), 1, 1.0)
 @given(teachers_beyond(100), students, overlaps(12).map(float) | st.just(1.0))
 def test_float64_agrees(teacher, student, overlap):
     expected = float(numeric.drift(teacher, student, overlap, digits=14))
