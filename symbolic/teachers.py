@@ -25,7 +25,9 @@ from symbolic.inputs.limits import MAX_INPUTS, MAX_LEVELS, MAX_NOISE, MAX_WEIGHT
 type TeacherLike = Teacher | Real
 """A `Teacher`, its dilution, or its label."""
 
-_SPHERE = "inf"
+INFINITE = "inf"
+"""How m = ∞ is written: the sphere as a teacher, and the limit of rule (6) as a student."""
+
 _NOISES = ("flip", "noise")
 
 _EXACT_SUM = 2**52
@@ -64,7 +66,7 @@ class Teacher:
         weights: Iterable[Real] | str | None = None,
     ) -> None:
         if weights is None and dilution is not None:
-            m, unequal = dilution_or("teacher", dilution, MAX_INPUTS, _SPHERE, odd=False), None
+            m, unequal = dilution_or("teacher", dilution, MAX_INPUTS, INFINITE, odd=False), None
         elif weights is not None and dilution is None:
             whole = _whole_weights(weights)
             m, unequal = len(whole), whole if whole[0] > 1 else None
@@ -81,7 +83,7 @@ class Teacher:
         return str(self.label)
 
     def __repr__(self) -> str:
-        first = [] if self.weights else [repr(self.dilution or _SPHERE)]
+        first = [] if self.weights else [repr(self.dilution or INFINITE)]
         options = [f"{name}={text!r}" for name, text in self._options.items()]
         return f"Teacher({', '.join(first + options)})"
 
@@ -89,8 +91,8 @@ class Teacher:
     def label(self) -> int | str:
         """Its name in tables and stored sweeps. Random streams are keyed by it, so it is fixed."""
         if not self._options:
-            return self.dilution or _SPHERE
-        first = [] if self.weights else [str(self.dilution or _SPHERE)]
+            return self.dilution or INFINITE
+        first = [] if self.weights else [str(self.dilution or INFINITE)]
         return " ".join(first + [f"{name}={text}" for name, text in self._options.items()])
 
     @property
@@ -110,7 +112,7 @@ class Teacher:
     @property
     def noiseless(self) -> Teacher:
         """The same weights without the noise. Errors are measured against this one."""
-        return Teacher(weights=self.weights) if self.weights else Teacher(self.dilution or _SPHERE)
+        return Teacher(weights=self.weights) if self.weights else Teacher(self.dilution or INFINITE)
 
     @cached_property
     def in_the_paper(self) -> bool:
@@ -179,8 +181,8 @@ def read_teacher(value: TeacherLike, limit: int) -> Teacher:
         if "weights" in options and not value:
             value = Teacher(**options)
         else:
-            value = Teacher(dilution_or("teacher", value, limit, _SPHERE, odd=False), **options)
-    dilution_or("teacher", value.dilution or _SPHERE, limit, _SPHERE, odd=False)
+            value = Teacher(dilution_or("teacher", value, limit, INFINITE, odd=False), **options)
+    dilution_or("teacher", value.dilution or INFINITE, limit, INFINITE, odd=False)
     return value
 
 
@@ -196,7 +198,7 @@ def read_unweighted(value: TeacherLike, limit: int) -> Teacher:
 
 def read_prior(name: str, value: Real, limit: int) -> Teacher:
     """The m of the paper's formulas, odd or infinite, as the teacher that they are made for."""
-    return Teacher(dilution_or(name, value, limit, _SPHERE))
+    return Teacher(dilution_or(name, value, limit, INFINITE))
 
 
 def _noise_level(name: str, value: Real, below: Fraction) -> Fraction:
@@ -242,4 +244,4 @@ def _sums(weights: tuple[int, ...]) -> Counter[int]:
     return ways
 
 
-SPHERE = Teacher(_SPHERE)
+SPHERE = Teacher(INFINITE)

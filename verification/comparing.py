@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any
 
 import mpmath
-lazy from scipy.special import stdtrit
 
 from symbolic.inputs.arguments import exact
 from verification.claim import Outcome
@@ -124,14 +123,6 @@ def close(
         size = _short(gap, 2) if absolute else f"a relative {_short(gap / abs(true), 2)}"
         worst = f"; the worst is off by {size}, at {_where(point)}"
     return Outcome(True, f"{_agrees(len(measured), of, by)}{worst}.")
-
-
-def t_quantile(runs: int, false_alarm: float, *, tests: int = 1) -> float:
-    """How many standard errors a mean of `runs` may stray to either side, by Student's t.
-
-    The `false_alarm` rate is shared equally among the `tests` (Bonferroni).
-    """
-    return float(-stdtrit(runs - 1, false_alarm / (2 * tests)))
 
 
 def proved(argument: Argument, candidate: Any) -> Outcome:

@@ -9,20 +9,19 @@ from typing import Literal
 
 import numpy as np
 lazy from matplotlib.figure import Figure
-lazy from scipy.special import stdtrit
 
 import numeric
 import simulation
 from numeric.floats import Floats, numpy_defaults
 from numeric.limits import MAX_ALPHA, MAX_STUDENT, MAX_TEACHER
 from numeric.students import StudentLike, read_student
+from simulation.statistics.student_t import t_quantile
 from symbolic.inputs.arguments import Real, exact, shown, whole
 from symbolic.inputs.errors import InputError
 from symbolic.inputs.seeds import seed_or_drawn
 from symbolic.teachers import TeacherLike, read_teacher
 from verification.exhibits import Plot, Row
 from verification.figures import plot_files
-from verification.comparing import t_quantile
 
 FALSE_ALARM = 1e-4
 CHECKPOINTS = 6
@@ -82,9 +81,9 @@ def cross_check(
     The verdict is "inconclusive" if nothing disagrees but the band is wider than a factor of 1.5 at
     most of the times. `theory` takes the ODE of another rule, which shows what the test rejects.
 
-    >>> cross_check("adatron", "inf", size=400, runs=50, seed=0).verdict
+    >>> cross_check("adatron", INFINITE, size=400, runs=50, seed=0).verdict
     'agrees'
-    >>> cross_check("adatron", "inf", size=400, runs=50, seed=0, theory="inf").verdict
+    >>> cross_check("adatron", INFINITE, size=400, runs=50, seed=0, theory=INFINITE).verdict
     'disagrees'
     """
     student = read_student(rule, MAX_STUDENT)

@@ -18,14 +18,10 @@ def log_binomial(m: int, margin: int) -> float:
     return ways - (m - 1) * math.log(2)
 
 
+@lru_cache(maxsize=1 << 15)
 def log_label_probability(teacher: Teacher, margin: int) -> float:
     if teacher.in_the_paper:
         return 0.0
-    return _log_label_probability(teacher, margin if teacher.noise else max(-1, min(margin, 1)))
-
-
-@lru_cache(maxsize=1 << 15)
-def _log_label_probability(teacher: Teacher, margin: int) -> float:
     with wide_arithmetic(FLOAT.bits) as ar:  # it may lie far below the range of float64
         level = margin / ar.sqrt(teacher.squared_norm)
         return float(ar.log(teacher.label_probability(ar, level)))
@@ -33,7 +29,7 @@ def _log_label_probability(teacher: Teacher, margin: int) -> float:
 
 def concave_tilt(teacher: Teacher, margin: int) -> float:
     """The part of `log_label_probability` that counts in locating the likeliest level."""
-    return 0.0 if teacher.flip else log_label_probability(teacher, margin)
+    return 0.0 if teacher.flip or teacher.in_the_paper else log_label_probability(teacher, margin)
 
 
 def slack(teacher: Teacher) -> float:

@@ -10,7 +10,6 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 import numeric
 from numeric.floats import Floats
@@ -18,6 +17,7 @@ from numeric.limits import MAX_ALPHA
 from numeric.students import Adaptive
 from simulation.networks import Background
 from simulation.statistics.late_time import COLLAPSED, DISPERSED
+from simulation.statistics.student_t import t_quantile
 from simulation.statistics.uncertainty import CONFIDENCE, standard_error
 from simulation.sweeps.combinations import Experiment, Measurements, StoredRule
 from symbolic.inputs.errors import AccuracyError, InputError
@@ -76,8 +76,8 @@ def is_flat(late: Mapping[str, float], runs: int) -> bool:
     """No motion is detected, and there are runs enough to have detected it."""
     change = abs(late["change"])
     change_se = np.nan_to_num(late["change_se"])  # runs that have all stopped moving have none
-    detected = change_se * stdtrit(runs - 1, 1 - MOTION_FALSE_ALARM / 2)
-    possible = change + change_se * stdtrit(runs - 1, (1 + CONFIDENCE) / 2)
+    detected = change_se * t_quantile(runs, MOTION_FALSE_ALARM)
+    possible = change + change_se * t_quantile(runs, 1 - CONFIDENCE)
     return bool(change <= max(detected, NEGLIGIBLE_CHANGE) and possible < RESOLVED_CHANGE)
 
 
@@ -107,7 +107,7 @@ def _judged(
         except InputError, AccuracyError:
             return Status.UNKNOWN, math.nan
 
-    sampling = np.nan_to_num(standard_error(tails)) * stdtrit(runs - 1, 1 - SAMPLING_RISK / 2)
+    sampling = np.nan_to_num(standard_error(tails)) * t_quantile(runs, SAMPLING_RISK)
     if drift.shift + escape.shift + sampling <= TOLERANCE * mean:
         return Status.CONVERGED, math.nan
     if escape.shift > max(drift.shift, NEGLIGIBLE_CHANGE * mean):

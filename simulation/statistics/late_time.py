@@ -9,10 +9,10 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from numeric.floats import Floats
 from simulation.statistics.extrapolation import rational_limits
+from simulation.statistics.student_t import t_quantile
 from simulation.statistics.uncertainty import CONFIDENCE, standard_error
 
 OCTAVES = 4
@@ -77,7 +77,7 @@ def _any_collapsed(examples: NDArray[np.int64], participation: Floats) -> bool:
 def _tail_mean(octaves: Floats) -> tuple[float, float, float]:
     """The mean of the last octave, and the ends of its t interval within the range of an error."""
     tails = octaves[:, -1]
-    reach = stdtrit(len(tails) - 1, (1 + CONFIDENCE) / 2) * standard_error(tails)
+    reach = t_quantile(len(tails), 1 - CONFIDENCE) * standard_error(tails)
     low, high = np.clip([tails.mean() - reach, tails.mean() + reach], 0, 1).tolist()
     return float(tails.mean()), low, high
 

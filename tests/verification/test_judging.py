@@ -6,11 +6,12 @@ from dataclasses import replace
 import mpmath
 import pytest
 
+from simulation.statistics.student_t import t_quantile
 from symbolic import proofs
 from symbolic.proof import Proof, Step
 from verification.claim import Caveat, Claim, Correction, Evidence, Outcome, Settings
 from verification.claim import Verdict as V
-from verification.comparing import classified, close, equal, grid, proved, t_quantile
+from verification.comparing import classified, close, equal, grid, proved
 from verification.judging import judge
 
 GAUSS = Claim(

@@ -18,7 +18,7 @@ import simulation
 from symbolic.inputs.arguments import exact, spelled
 from symbolic.inputs.lists import combinations
 from symbolic.inputs.seeds import for_spreadsheet
-from symbolic.teachers import Teacher
+from symbolic.teachers import INFINITE, Teacher
 from verification.cli.lists import members
 from verification.cli.options import (
     Flip,
@@ -154,7 +154,7 @@ def simulate(
 def _teacher_cells(teacher: Teacher, options: Mapping[str, Any]) -> Row:
     """A column for each option that was given to name the teachers."""
     cells = {
-        "teacher": teacher.dilution or "inf",
+        "teacher": teacher.dilution or INFINITE,
         "weights": " ".join((options["weights"] or "").replace(",", " ").split()),
         "flip": spelled(teacher.flip),
         "noise": spelled(teacher.noise),

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from symbolic.inputs.errors import InputError
+from symbolic.inputs.limits import MAX_INPUTS
 from symbolic.inputs.lists import combinations
-from symbolic.teachers import Teacher
+from symbolic.teachers import Teacher, read_teacher
 from verification.cli.lists import members
 
 TEACHER_OPTIONS = ("teacher", "weights", "flip", "noise")
@@ -26,6 +27,8 @@ def with_teacher(request: Mapping[str, Any]) -> dict[str, Any]:
     """`request`, with one `teacher` in place of the options that name it."""
     fields = {name: request[name] for name in TEACHER_OPTIONS if name in request}
     others = {name: text for name, text in request.items() if name not in fields}
+    if fields.keys() == {"teacher"}:  # which may be a whole label, such as "3 flip=0.1"
+        return {"teacher": read_teacher(fields["teacher"], MAX_INPUTS)} | others
     return (
         {"teacher": Teacher(fields.pop("teacher", None), **fields)} | others if fields else others
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 lazy from matplotlib.figure import Figure
 
+from symbolic.teachers import INFINITE
 from verification.claim import Settings
 from verification.exhibits import Plot
 from verification.routes.experiments import FIGURE_3_STUDENTS, experiment
@@ -22,7 +23,7 @@ def draw_figure_3(settings: Settings) -> Iterator[Plot]:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         time = results.alpha.values**0.25
-        names = {"hebb": "Hebb", "inf": r"$m=\infty$"}
+        names = {"hebb": "Hebb", INFINITE: r"$m=\infty$"}
         for (student, curve), marker in zip(curves.items(), "os^Dv<x+", strict=True):
             label = names.get(str(student), f"$m={student}$")
             axes.plot(time, curve.error_mean, f"{marker}-", ms=3, markevery=0.09, label=label)

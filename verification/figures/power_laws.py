@@ -3,9 +3,10 @@
 lazy from matplotlib.figure import Figure
 
 from numeric.floats import Floats
+from symbolic.teachers import INFINITE
 from verification.exhibits import Plot, Row
 
-NAMES = {"hebb": "Hebb", "perceptron": "perceptron", "adatron": "AdaTron", "inf": "m → ∞"}
+NAMES = {"hebb": "Hebb", "perceptron": "perceptron", "adatron": "AdaTron", INFINITE: "m → ∞"}
 
 type Errors = dict[str, Floats]
 """By student."""

@@ -7,6 +7,7 @@ import numpy as np
 lazy from xarray import DataArray, Dataset
 
 import simulation
+from symbolic.teachers import INFINITE
 from verification.claim import Settings
 
 SIZE, EXAMPLES, RUNS = 51, 16_000, 50
@@ -53,7 +54,7 @@ def by_student(values: DataArray) -> Callable[..., float]:
 
 
 FIGURE_3_DILUTIONS = (1, 5, 9, 13, 25, 27)
-FIGURE_3_STUDENTS = (*FIGURE_3_DILUTIONS, "hebb", "inf")
+FIGURE_3_STUDENTS = (*FIGURE_3_DILUTIONS, "hebb", INFINITE)
 FIGURE_4_STUDENTS = range(1, SIZE + 1, 2)
 
 

@@ -7,14 +7,16 @@ import numpy as np
 
 import simulation
 from numeric.floats import Floats
+from simulation.statistics.student_t import t_quantile
 from symbolic import Teacher
 from verification.claim import Outcome, Preset, Settings
-from verification.comparing import Formula, Point, close, t_quantile
+from verification.comparing import Formula, Point, close
 
 SIZE, RUNS = Preset(1000, 4000), Preset(16, 64)
 FALSE_ALARM = 1e-5
 FINITE_SIZE = 15
-"""Over N, the bias allowed in ln(error). At the points used here it is below 10/N."""
+"""Over N, the bias allowed in ln(error). At N = 500 we measured up to 6/N on the plateaus. On the
+falling curves it reaches about 60/N, but there the margin for sampling is ten times that."""
 
 METHOD = rf"""Against the mean of $\ln e_g$ over {RUNS} runs at $N$ = {SIZE}, with a Gaussian
 background, so that no weight collapses. Allowed: Student's $t$ at a false-alarm rate of

@@ -10,8 +10,9 @@ import numpy as np
 import numeric
 import simulation
 from numeric.floats import Floats
+from simulation.statistics.student_t import t_quantile
+from symbolic.teachers import INFINITE
 from verification.claim import Claim, Evidence, Outcome, Preset, Settings
-from verification.comparing import t_quantile
 from verification.exhibits import Plot
 from verification.figures.power_laws import power_laws
 
@@ -28,7 +29,7 @@ LAWS = {
     "hebb": Law(1 / math.sqrt(2 * math.pi), -1 / 2),
     "perceptron": Law((2 / 3) ** (1 / 3) / math.pi, -1 / 3),
     "adatron": Law(3 / 2, -1),
-    "inf": Law(0.8834, -1),
+    INFINITE: Law(0.8834, -1),
 }
 
 DRAWN = np.geomspace(0.5, 1600, 60)
@@ -46,7 +47,7 @@ FALSE_ALARM = 1e-5
 
 @cache
 def _ode(student: str) -> Floats:
-    return numeric.curve("inf", student, np.append(DRAWN, LATE)).error
+    return numeric.curve(INFINITE, student, np.append(DRAWN, LATE)).error
 
 
 @cache
@@ -55,7 +56,7 @@ def _log_errors(student: str, settings: Settings) -> Floats:
     size, runs = SIZE[settings], RUNS[settings]
     seed = settings.seed_for("sphere laws")
     examples = (SIMULATED * size).astype(np.int64)
-    return np.log(simulation.learn("inf", student, size, examples, range(runs), seed).error)
+    return np.log(simulation.learn(INFINITE, student, size, examples, range(runs), seed).error)
 
 
 def _check(student: str, law: Law, settings: Settings) -> Outcome:
@@ -103,7 +104,7 @@ def _law(student: str, title: str, rule: str, law: str, wrong: dict[str, Law]) -
         ),
         rests_on=("eq-3",),
         implemented_by="numeric.curve",
-        exhibits=_exhibits if student == "inf" else None,
+        exhibits=_exhibits if student == INFINITE else None,
         check=partial(_check, student),
         printed=LAWS[student],
         wrong=wrong,
@@ -132,7 +133,7 @@ adatron = _law(
     {"the constant 4/3, which needs steps 3/2 times as long": Law(4 / 3, -1)},
 )
 optimal = _law(
-    "inf",
+    INFINITE,
     "Outside check: the m → ∞ rule has the exponent −1",
     r"the limit $m\to\infty$ of rule (6)",
     r"\frac{0.8834}{\alpha}",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 lazy from matplotlib.figure import Figure
 
 import simulation
-from symbolic.teachers import Teacher
+from symbolic.teachers import INFINITE, SPHERE, Teacher
 from verification.claim import Evidence, Outcome, Preset, Settings, claim
 from verification.exhibits import Plot, Row, Table
 
@@ -25,7 +25,7 @@ TARGET_ERROR = 1e-3
 RULE_COUNTS = np.unique(np.geomspace(5, 8000, 120).round().astype(np.int64))
 STUDENTS = ("adaptive", "matched", "Hebb", "m → ∞")
 NO_FIT = "no diluted teacher fits"
-OTHER_TEACHERS = {"the sphere": Teacher("inf"), "weights 2, 1, 1, 1": Teacher(weights=[2, 1, 1, 1])}
+OTHER_TEACHERS = {"the sphere": SPHERE, "weights 2, 1, 1, 1": Teacher(weights=[2, 1, 1, 1])}
 
 FLIP, NOISY_SIZE = 0.05, 500
 NOISY_BUDGETS = {1: 180, 3: 300, 5: 350, 9: 520, 15: 750}
@@ -55,7 +55,7 @@ def _errors(teacher: int, student: str, settings: Settings) -> tuple[Counts, NDA
     if student == "adaptive":
         counts, runs = _adaptive(teacher, SIZE, settings)
         return counts, runs.error
-    rule = {"matched": str(teacher), "Hebb": "hebb", "m → ∞": "inf"}[student]
+    rule = {"matched": str(teacher), "Hebb": "hebb", "m → ∞": INFINITE}[student]
     seed = settings.seed_for("adaptive's rivals")
     return RULE_COUNTS, simulation.learn(teacher, rule, SIZE, RULE_COUNTS, range(16), seed).error
 

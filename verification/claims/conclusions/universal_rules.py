@@ -10,6 +10,7 @@ import numpy as np
 import numeric
 import simulation
 from symbolic import proofs
+from symbolic.teachers import INFINITE
 from verification.claim import Caveat, Evidence, Outcome, Settings, Verdict, claim
 from verification.comparing import Formula, all_of, classified, close, equal, grid, proved
 from verification.exhibits import Table
@@ -58,12 +59,12 @@ $10^{-12}$. $Q = 1$, $R \le 0.9$, $|\phi| \le 1.5$.""",
 )
 def amplitude_limit(formula: Formula, settings: Settings) -> Outcome:
     def simulated(overlap: str, phi: str) -> Any:
-        return simulation.upsilon("inf", float(overlap), float(phi)) / float(overlap)
+        return simulation.upsilon(INFINITE, float(overlap), float(phi)) / float(overlap)
 
     points = grid(overlap=("0.3", "0.6", "0.9"), phi=("-1.5", "0", "0.4", "1.5"))
     return all_of(
         close(formula, _extrapolated, points, absolute=2e-6),
-        close(formula, partial(numeric.amplitude, "inf"), points, relative=1e-25),
+        close(formula, partial(numeric.amplitude, INFINITE), points, relative=1e-25),
         close(formula, simulated, points, relative=1e-12, by="the simulator"),
     )
 
@@ -79,7 +80,7 @@ def _drift_is_positive() -> Outcome:
     return all_of(
         close(
             lambda teacher, overlap: motion.limit_rule_drift(teacher, 1 - overlap**2),
-            lambda teacher, overlap: float(numeric.drift(teacher, "inf", overlap, digits=10)),
+            lambda teacher, overlap: float(numeric.drift(teacher, INFINITE, overlap, digits=10)),
             grid(teacher=(1, 9), overlap=(0.3, 0.9, 0.99)),
             relative=1e-8,
             of="the drift",
@@ -107,7 +108,7 @@ def _outside_its_range(_: Settings) -> Outcome:
 def _slow_fall(_: Settings) -> Iterator[Table]:
     rows = [
         {r"$\alpha$": f"$10^{power}$"}
-        | {f"$m_B={teacher}$": ode_error(teacher, "inf", 10.0**power) for teacher in (1, 3, 9)}
+        | {f"$m_B={teacher}$": ode_error(teacher, INFINITE, 10.0**power) for teacher in (1, 3, 9)}
         | {"Hebb, $m_B=1$": ode_error(1, "hebb", 10.0**power)}
         for power in (1, 3, 6, 9)
     ]
@@ -147,7 +148,7 @@ def inf_zero_residual(residual: Callable[[int], float], _: Settings) -> Outcome:
     return all_of(
         equal(
             residual,
-            lambda teacher: float(numeric.fixed_point(teacher, "inf", digits=5).error),
+            lambda teacher: float(numeric.fixed_point(teacher, INFINITE, digits=5).error),
             grid(teacher=(1, 3, 9, 51)),
             of="the residual error",
             by="a scan of the drift",
@@ -203,7 +204,9 @@ def _overtaking(_: Settings) -> Iterator[Table]:
     alpha = np.geomspace(1, 1e4, 4000)
     rows = []
     for teacher in (1, 3, 5, 9):
-        hebb, limit = (numeric.curve(teacher, student, alpha).error for student in ("hebb", "inf"))
+        hebb, limit = (
+            numeric.curve(teacher, student, alpha).error for student in ("hebb", INFINITE)
+        )
         rows.append({"$m_B$": teacher, r"$\alpha$": round(alpha[hebb > limit][-1])})
     yield Table(r"When Hebb's rule overtakes $F^{(\infty)}$ for good, by the ODE.", rows)
 
@@ -223,8 +226,11 @@ def _overtaking(_: Settings) -> Iterator[Table]:
     ),
     rests_on=("fig-3", "hebb", "amplitude-limit"),
     exhibits=_overtaking,
-    printed=("hebb", "inf", 50),
-    wrong={"the reverse order": ("inf", "hebb", 50), "it leads from α = 1 on": ("hebb", "inf", 1)},
+    printed=("hebb", INFINITE, 50),
+    wrong={
+        "the reverse order": (INFINITE, "hebb", 50),
+        "it leads from α = 1 on": ("hebb", INFINITE, 1),
+    },
 )
 def hebb_beats_inf(order: tuple[str, str, float], settings: Settings) -> Outcome:
     better, worse, since = order
@@ -232,7 +238,7 @@ def hebb_beats_inf(order: tuple[str, str, float], settings: Settings) -> Outcome
     results = results.sel(examples=results.alpha >= since)
     lead = results.sel(student=worse) - results.sel(student=better)
     closest = results.isel(examples=lead.error_mean.values.argmin())
-    error = {name: float(closest.error_mean.sel(student=name)) for name in ("hebb", "inf")}
+    error = {name: float(closest.error_mean.sel(student=name)) for name in ("hebb", INFINITE)}
     return Outcome(
         bool((lead.to_dataarray() > 0).all()),
         f"The least favourable checkpoint is α = {float(closest.alpha):.3g}, where Hebb's error "
@@ -241,7 +247,7 @@ def hebb_beats_inf(order: tuple[str, str, float], settings: Settings) -> Outcome
 
 
 def _fastest(teacher: int | str, alpha: float) -> int | str:
-    students: list[int | str] = [1, 3, 5, 7, 9, 27, 45, "hebb", "inf"]
+    students: list[int | str] = [1, 3, 5, 7, 9, 27, 45, "hebb", INFINITE]
     return min(students, key=lambda student: ode_error(teacher, student, alpha))
 
 
@@ -259,17 +265,17 @@ def _fastest(teacher: int | str, alpha: float) -> int | str:
         "Optimality among all rules is `optimal-amplitude`."
     ),
     rests_on=("amplitude-limit",),
-    printed="inf",
+    printed=INFINITE,
     wrong={"Hebb's rule is best there too": "hebb", "a large finite m is as good": 45},
 )
 def inf_optimal_on_sphere(best: int | str, settings: Settings) -> Outcome:
-    errors = experiment(settings, (9, "hebb", "inf"), teacher="inf", examples=2000).tail_mean
+    errors = experiment(settings, (9, "hebb", INFINITE), teacher=INFINITE, examples=2000).tail_mean
     measured = errors.to_series()
     listed = ", ".join(f"{error:.3f} ({student})" for student, error in measured.items())
     return all_of(
         equal(
             lambda alpha: best,
-            lambda alpha: _fastest("inf", alpha),
+            lambda alpha: _fastest(INFINITE, alpha),
             grid(alpha=(1, 10, 100)),
             of="the best rule",
             by="the ODE",
@@ -291,7 +297,7 @@ def inf_optimal_on_sphere(best: int | str, settings: Settings) -> Outcome:
     printed=lambda teacher, alpha: teacher,
     wrong={
         "a resonant rule is as fast": lambda teacher, alpha: 9 * teacher,
-        "the m → ∞ rule is fastest": lambda teacher, alpha: "inf",
+        "the m → ∞ rule is fastest": lambda teacher, alpha: INFINITE,
     },
 )
 def matched_fastest(best: Callable[..., int | str], _: Settings) -> Outcome:

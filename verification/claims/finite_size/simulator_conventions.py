@@ -3,6 +3,7 @@
 import numpy as np
 
 import simulation
+from symbolic.teachers import INFINITE
 from verification.claim import Evidence, Outcome, Settings, claim
 from verification.comparing import Formula, close, grid
 from verification.routes.experiments import SAFE_MARGIN
@@ -35,7 +36,7 @@ def zero_overlap_step(overlap: Formula, settings: Settings) -> Outcome:
     return close(
         lambda student: overlap(SIZE),
         simulated,
-        grid(student=(1, 9, "inf")),
+        grid(student=(1, 9, INFINITE)),
         relative=TOLERANCE,
         of="the overlap",
         by="simulation",
