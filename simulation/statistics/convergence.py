@@ -5,7 +5,7 @@ The theory is asked how far the mean error could still move.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ import numpy as np
 import numeric
 from numeric.floats import Floats
 from numeric.limits import MAX_ALPHA
-from numeric.students import Adaptive
+from numeric.students import Adaptive, Optimal
 from simulation.networks import Background
 from simulation.statistics.late_time import COLLAPSED, DISPERSED
 from simulation.statistics.student_t import t_quantile
@@ -48,6 +48,9 @@ RESOLVED_CHANGE = 0.05
 MOTION_FALSE_ALARM = 1e-3
 """How often a flat curve is said to move."""
 
+NEGLIGIBLE_SHARE = 0.01
+"""A share of runs in another state that is too small to spoil an interval."""
+
 
 class Status(StrEnum):
     CONVERGED = "converged"
@@ -70,6 +73,18 @@ def convergence(
     """`converged`, `status` and `later_error`, given the estimates of `late_time`."""
     status, later = _judged(experiment, measured, late)
     return {"converged": status == Status.CONVERGED, "status": status.value, "later_error": later}
+
+
+def may_have_split(experiment: Experiment) -> bool:
+    """Whether, by the theory, some runs of rule (6) have left their plateau by the last example."""
+    alpha = experiment.conditions.examples / experiment.size
+    if alpha < 1 or not isinstance(experiment.student.facing(experiment.teacher), Optimal):
+        return False
+    try:
+        exits = _exits(experiment, alpha)
+    except InputError, AccuracyError:
+        return False
+    return HASTE * alpha * sum(1 / each.lifetime for each in exits) > NEGLIGIBLE_SHARE
 
 
 def is_flat(late: Mapping[str, float], runs: int) -> bool:
@@ -131,19 +146,23 @@ def _over_a_barrier(experiment: Experiment, tails: Floats, runs: int) -> _Future
 
     The exits compete for them. Runs that have taken one already lie at its error, and move nothing.
     """
-    conditions = experiment.conditions
-    alpha = conditions.examples / experiment.size
-    exits = numeric.plateau_exits(
-        experiment.teacher,
-        experiment.student,
-        experiment.size,
-        alpha=min(LOOK_AHEAD * alpha, MAX_ALPHA),
-        start=conditions.start,
-        gaussian_background=conditions.background == Background.GAUSSIAN,
-    )
+    alpha = experiment.conditions.examples / experiment.size
+    exits = _exits(experiment, LOOK_AHEAD * alpha)
     if not exits:
         return _Future(0)
     rates, errors, most = np.array([(1 / e.lifetime, e.error, e.final_share) for e in exits]).T
     gone = -math.expm1(-HASTE * HORIZON * alpha * rates.sum())
     shifts = np.minimum(gone * rates / rates.sum(), most) * (errors - tails.mean())
     return _Future(abs(shifts.sum()) * len(tails) / runs, float(errors[abs(shifts).argmax()]))
+
+
+def _exits(experiment: Experiment, alpha: float) -> Sequence[Any]:
+    """The ways out of the plateau that the runs have reached at `alpha`."""
+    return numeric.plateau_exits(
+        experiment.teacher,
+        experiment.student,
+        experiment.size,
+        alpha=min(alpha, MAX_ALPHA),
+        start=experiment.conditions.start,
+        gaussian_background=experiment.conditions.background == Background.GAUSSIAN,
+    )

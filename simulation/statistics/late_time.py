@@ -5,6 +5,7 @@ The checkpoints of a run depend on each other, so every interval counts whole ru
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -39,17 +40,26 @@ COLLAPSED, DISPERSED = 2, 10
 
 
 def late_time(
-    examples: NDArray[np.int64], error: Floats, participation: Floats
+    examples: NDArray[np.int64],
+    error: Floats,
+    participation: Floats,
+    may_have_split: Callable[[], bool] = lambda: False,
 ) -> dict[str, float]:
-    """The late-time estimates from arrays [run, checkpoint], under their names in `simulate`."""
+    """The late-time estimates from arrays [run, checkpoint], under their names in `simulate`.
+
+    `may_have_split` asks the theory whether there is a second state that these runs could miss.
+    """
     octaves = _octave_means(examples, error)
     estimates = {"tail_mean": _tail_mean(octaves), "bulirsch_stoer": _extrapolated(octaves)}
-    trusted = _nearly_normal(octaves) and (
-        len(error) >= RUNS_FOR_TWO_STATES or not _any_collapsed(examples, participation)
-    )
+    normal = _nearly_normal(octaves)
+    one_state = normal and not (_any_collapsed(examples, participation) or may_have_split())
+    trusted = {
+        "tail_mean": one_state or (normal and len(error) >= RUNS_FOR_TWO_STATES),
+        "bulirsch_stoer": one_state,  # of a mixture, it covers only 78% even with 50 runs
+    }
     found: dict[str, float] = {}
     for name, (estimate, *ends) in estimates.items():
-        low, high = ends if trusted and ends[0] < ends[1] else (math.nan, math.nan)
+        low, high = ends if trusted[name] and ends[0] < ends[1] else (math.nan, math.nan)
         found |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
     change, change_se = _relative_change(octaves)
     return found | {"change": change, "change_se": change_se}

@@ -11,7 +11,7 @@ import xarray as xr
 import numeric
 from numeric.floats import Floats, numpy_defaults
 from numeric.students import Adaptive
-from simulation.statistics.convergence import Status, convergence
+from simulation.statistics.convergence import Status, convergence, may_have_split
 from simulation.statistics.late_time import late_time
 from simulation.statistics.uncertainty import share_standard_error, standard_error, upper_bound
 from simulation.sweeps.combinations import AXES, Experiment, Measurements, StoredRule
@@ -116,7 +116,9 @@ def _coordinate(name: str, labels: list[Any]) -> xr.Variable[Any, Any]:
 def _summary(experiment: Experiment, measured: Measurements, ode: bool) -> dict[str, Any]:
     examples = experiment.conditions.checkpoints
     summary: dict[str, Any] = _curves(measured, experiment.conditions.test_inputs)
-    summary |= late_time(examples, measured["error"], measured["participation"])
+    summary |= late_time(
+        examples, measured["error"], measured["participation"], lambda: may_have_split(experiment)
+    )
     summary |= convergence(experiment, measured, summary)
     if ode:
         error, disagreement = _theory(experiment, examples / experiment.size)

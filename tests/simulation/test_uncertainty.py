@@ -7,9 +7,11 @@ import pytest
 from scipy.stats import beta, binom
 
 from simulation import simulate
+from simulation.statistics.convergence import may_have_split
 from simulation.statistics.extrapolation import rational_limits
 from simulation.statistics.late_time import _octave_means, late_time
 from simulation.statistics.uncertainty import standard_error, upper_bound
+from simulation.sweeps.combinations import read_conditions, read_grid
 
 TRIALS = 200
 MOST_MISSES = binom.isf(1e-4, TRIALS, 0.05)
@@ -28,7 +30,11 @@ def misses_and_given(setting, runs):
     means = _octave_means(examples, error).mean(axis=0)
     limit = rational_limits(0.5 ** np.arange(4), means)[0].clip(0, 1)
     samples = generator.integers(len(error), size=(TRIALS, runs))
-    found = [late_time(examples, error[at], results.participation.values[at]) for at in samples]
+    (experiment,) = read_grid(
+        *zip(setting[:3]), 1, read_conditions(setting[3], 0, 0, None, "binary")
+    )
+    split, participation = may_have_split(experiment), results.participation.values
+    found = [late_time(examples, error[at], participation[at], lambda: split) for at in samples]
     for name, truth in {"tail_mean": means[-1], "bulirsch_stoer": limit}.items():
         value, low, high = (
             np.array([late[name + end] for late in found]) for end in ("", "_low", "_high")
@@ -47,11 +53,17 @@ def test_intervals_are_given_and_cover(setting, runs):
 
 @pytest.mark.parametrize("runs", [2, 3, 5, 10, 50])
 @pytest.mark.parametrize(
-    "setting", [(1, 9, 51, 4000), (1, 5, 51, 16_000)], ids=["exponential fall", "collapse"]
+    "setting", [(1, 9, 51, 4000), (1, 5, 51, 4000)], ids=["exponential fall", "collapse"]
 )
 def test_skewed_runs_get_no_false_interval(setting, runs):
     for misses, _ in misses_and_given(setting, runs):
         assert misses <= MOST_MISSES
+
+
+def test_few_runs_that_all_missed_the_collapse_get_no_interval():
+    results = simulate(1, 5, 51, 2000, 3, seed=0, ode=False)
+    assert (results.participation[:, -1] > 5).all()
+    assert np.isnan([results.tail_mean_low, results.bulirsch_stoer_low]).all()
 
 
 def test_an_extrapolation_beside_a_pole_is_withheld():
