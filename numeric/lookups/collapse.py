@@ -98,6 +98,8 @@ def plateau_exits(
         return []
     if not ignored and all(group.inputs == 1 for group in groups_of(teacher)):
         return []
+    if step_of(student).scheduled:
+        raise InputError(f"the rule {student} depends on α, so it has no plateau to leave")
     if teacher.weights:
         patterns = patterns_of(teacher, groups_of(teacher))
         [x], [log_variance] = trajectory(patterns, step_of(student), time, overlap)

@@ -33,6 +33,9 @@ _REACHES = (9, 18, 36)
 _NEGLIGIBLE_RATE = 1e-17
 """Up to the largest α, this moves nothing in its first eight digits."""
 
+_NO_STEP = 1e-100
+"""A smaller g counts as 0. Its square would soon lose digits to underflow, and look rough."""
+
 _PANEL = 4.5
 """In standard deviations: the widest panel on which both rules integrate a normal density."""
 
@@ -84,6 +87,7 @@ def _averages(
         nonlocal largest, peak
         points = t.ravel()
         near, g = Neighbours.within(reach, points, centres), step(width * points, moment) / width
+        g = np.where(abs(g) < _NO_STEP, 0, g)
         if (size := abs(g).max()) > largest:
             largest, peak = size, points[abs(g).argmax()]
         normal = np.exp(-(near.offset**2) / 2)

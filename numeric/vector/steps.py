@@ -15,6 +15,7 @@ from numeric.vector.irregular_levels import IrregularLevels
 from symbolic.teachers import Teacher
 lazy from numeric.general.evaluation import Values, evaluator
 lazy from numeric.general.phi_features import edges_in_phi
+lazy from numeric.general.state_features import Watch, state_features
 lazy from numeric.rules import ALPHA, PHI, Q, R, Rule, V
 
 
@@ -29,6 +30,7 @@ class Moment(NamedTuple):
 
 
 type OfStability = Callable[[Floats, Moment], Floats]
+type _Watch = Watch  # an alias, since a dataclass would import what a field names
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class Step:
     """Whether f is free of Q."""
     edges: Callable[[float, float, Moment], Floats] | None = None
     """From a range of φ, the points that mark the kinks, jumps and narrow features of f."""
+    watch: _Watch | None = None
+    """Finds those in R, Q and α."""
+    scheduled: bool = False
+    """Whether f depends on α."""
 
     def __call__(self, phi: Floats, moment: Moment) -> Floats:
         return self.value(phi, moment)
@@ -48,7 +54,7 @@ def step_of(student: Student) -> Step:
     match student:
         case Optimal(prior):
             upsilon: Callable[[Floats, float], Floats] = partial(_on_a_lattice, prior)
-            if not (prior.in_the_paper or prior.spherical):
+            if prior.weights:
                 upsilon = IrregularLevels(prior).upsilon
             return Step(
                 student, lambda phi, now: upsilon(now.overlap * phi, now.variance) / now.overlap
@@ -62,6 +68,8 @@ def step_of(student: Student) -> Step:
         lambda phi, now: evaluator(f, FLOAT)({**_symbols(now), PHI: phi}),
         student.scale_free,
         lambda low, high, now: edges_in_phi(f, _symbols(now), low, high, FLOAT),
+        state_features(f).watch,
+        student.scheduled,
     )
 
 

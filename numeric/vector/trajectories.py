@@ -1,6 +1,7 @@
 """Solving the ODE with several order parameters, from J = 0 or from a given overlap."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from scipy.integrate import LSODA
 
 from numeric.floats import Floats
 from numeric.general.curves import MIN_ALPHA
+from numeric.general.quadrature import Unresolved
 from numeric.students import Hebb, Optimal
 from numeric.vector.motion import Motion, motion
 from numeric.vector.patterns import Patterns
@@ -22,12 +24,18 @@ ACCURACY = 1e-6
 _TOLERANCE = 1e-9
 _NUDGE = 1e-6
 
+_SHORTEST = 1e-11
+"""In ln α. So short a step is not searched for features: the solver cannot take a shorter."""
+
 _PATIENCE, _LEAST_ADVANCE = 500, 0.002
 """In so many steps ln α must advance by this much, or the solver is taken to be stuck."""
 
 _DEEP, _DEEPEST = 1e5, 1e6
 """Values of |x|. Rounding leaves a step g about 16 − log₁₀|x| digits, so the solver stops at the
 second. If the error decays at one rate at both, it is taken to go on so."""
+
+_WILDEST, _WILDEST_LOG_Q = 25, 600
+"""A trial step of the solver may overshoot by far. Within these, float64 can still judge it."""
 
 _LOST = 1e-5
 """A student of rule (6) that falls to this x along the teacher is a moment away from R = 0."""
@@ -98,56 +106,93 @@ class _Flow:
         state = np.append(np.arcsinh(x / self._unit(begin)), log_q)
         allowed = np.full_like(state, tolerance)
         allowed[0] *= math.sqrt(min(times[0], 1))  # under some rules R begins like α, not √α
-        solver: Any = LSODA(  # near a fixed point the equation is stiff
-            self._slope,
-            begin,
-            state,
-            log_times[-1],
-            max_step=4,
-            rtol=tolerance,
-            atol=allowed,
-            jac=self._jacobian,
-        )
         found, beyond = np.zeros((times.size, x.size)), np.zeros_like(times)
-        done, steps, milestone, deep_rate = 0, 0, begin, math.nan
-        while done < times.size:
-            before = x[0]
-            solver.step()
-            if solver.status == "failed" or not np.isfinite(solver.y).all():
-                raise self._stuck(solver.t, x)
-            if (steps := steps + 1) % _PATIENCE == 0:
-                if solver.t < milestone + _LEAST_ADVANCE:
-                    raise self._stuck(solver.t, x)
-                milestone = solver.t
-            x, reached = self._x(solver.t, solver.y), np.searchsorted(log_times, solver.t, "right")
-            between = solver.dense_output()
+        done, deep_rate = 0, math.nan
+        for path in self._steps(begin, state, log_times[-1], tolerance, allowed):
+            now, before = path.t_max, x[0]
+            x, reached = self._x(now, path(now)), np.searchsorted(log_times, now, side="right")
             for i in range(done, done := int(reached)):
-                found[i] = self._x(log_times[i], between(log_times[i]))
+                found[i] = self._x(log_times[i], path(log_times[i]))
+            if abs(path(now)[x.size :].sum()) > _WILDEST_LOG_Q:
+                raise self._stuck(now, x)
             if isinstance(self.step.student, Optimal) and x[0] < min(before, _LOST) * (1 - 1e-6):
                 break  # its steps grow as 1/R, and keep it at R = 0 from here on
             if (length := np.linalg.norm(x)) < _DEEP:
                 deep_rate = math.nan
             elif done < times.size:
-                rate = self._motion(solver.t, solver.y).velocity[0] / x[0]
+                rate = self._motion(now, path(now)).velocity[0] / x[0]
                 if math.isnan(deep_rate):
                     deep_rate = rate
                 elif length > _DEEPEST:
-                    self._require_settled(solver.t, x, abs(rate / deep_rate - 1))
-                    found[done:], beyond[done:] = x, rate * (times[done:] - math.exp(solver.t))
+                    self._require_settled(now, x, abs(rate / deep_rate - 1))
+                    found[done:], beyond[done:] = x, rate * (times[done:] - math.exp(now))
                     break
         return found, beyond
+
+    def _steps(
+        self, now: float, state: Floats, end: float, relative: float, absolute: Floats
+    ) -> Iterator[Any]:
+        """The solver's steps, as functions of ln α. One that leaps over a feature of the rule is
+        taken back, and the solver starts afresh with a stop at that feature."""
+        stop, milestone, count = end, now, 0
+        while now < end:
+            solver: Any = LSODA(  # near a fixed point the equation is stiff
+                self._slope,
+                now,
+                state,
+                stop,
+                max_step=4,
+                rtol=relative,
+                atol=absolute,
+                jac=self._jacobian,
+            )
+            stop = end
+            while solver.status == "running":
+                failed = solver.step() or not np.isfinite(solver.y).all()
+                if (count := count + 1) % _PATIENCE == 0:
+                    failed, milestone = failed or now < milestone + _LEAST_ADVANCE, now
+                if failed:
+                    raise self._stuck(now, self._x(now, state))
+                path = solver.dense_output()
+                if (feature := self._feature_within(path)) is not None:
+                    stop = feature
+                    break
+                now, state = solver.t, solver.y.copy()
+                yield path
+
+    def _feature_within(self, path: Any) -> float | None:
+        """Where the step should have ended. The solver notices one jump, but not a pair."""
+        if not (watch := self.step.watch) or not watch.gauges:
+            return None
+
+        def states(log_alpha: Floats) -> Floats:
+            solved = path(log_alpha).T
+            x = np.array([*map(self._x, log_alpha, solved, strict=True)])
+            rapidity = np.arcsinh(x[:, 0] / np.sqrt(1 + (x[:, 1:] ** 2).sum(axis=1)))
+            return np.array([rapidity, solved[:, x.shape[1] :].sum(axis=1), log_alpha])
+
+        ends = np.array([path.t_min, path.t_max])
+        if np.ptp(ends) < _SHORTEST or not watch.restless(*np.hsplit(states(ends), 2))[0]:
+            return None
+        try:
+            (edges, _), (_, breaks) = (w.cut(states, ends) for w in (watch.smooth, watch.switches))
+        except Unresolved:  # too many to list at once
+            return float(ends.mean())
+        stops = [*edges[1:-1], *([breaks[:2].mean()] if len(breaks) > 1 else [])]
+        return float(max(min(stops), ends[0] + _SHORTEST / 2)) if stops else None
 
     def _unit(self, log_alpha: float) -> float:
         alpha = math.exp(log_alpha)
         return math.sqrt((min(self.along, 1) ** 2 + alpha) / (1 + alpha))
 
     def _x(self, log_alpha: float, state: Floats) -> Floats:
-        # A trial step of the solver may overshoot by far.
-        return self._unit(log_alpha) * np.sinh(state[: self.patterns.fields.shape[1]].clip(-60, 60))
+        scaled = state[: self.patterns.fields.shape[1]].clip(-_WILDEST, _WILDEST)
+        return self._unit(log_alpha) * np.sinh(scaled)
 
     def _motion(self, log_alpha: float, state: Floats) -> Motion:
         x = self._x(log_alpha, state)
-        return motion(self.patterns, self.step, x, state[x.size :].sum(), math.exp(log_alpha))
+        log_q = state[x.size :].sum().clip(-_WILDEST_LOG_Q, _WILDEST_LOG_Q)
+        return motion(self.patterns, self.step, x, log_q, math.exp(log_alpha))
 
     def _slope(self, log_alpha: float, state: Floats) -> Floats:
         alpha, x = math.exp(log_alpha), self._x(log_alpha, state)
@@ -163,7 +208,7 @@ class _Flow:
         return (np.array(changed) - self._slope(log_alpha, state)).T / _NUDGE
 
     def _require_settled(self, log_alpha: float, x: Floats, change: float) -> None:
-        if not (change < ACCURACY and np.linalg.norm(x[1:]) < 1):
+        if self.step.scheduled or not (change < ACCURACY and np.linalg.norm(x[1:]) < 1):
             raise AccuracyError(
                 f"past α = {math.exp(log_alpha):.3g} the curve of student {self.step.student} "
                 "needs more digits than float64 has; ask for a smaller alpha"

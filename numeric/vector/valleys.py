@@ -98,7 +98,7 @@ def _slice(patterns: Patterns, step: Step, t: float, others: Floats) -> tuple[Fl
     count, along, stretch = patterns.fields.shape[1] - 1, math.sinh(t), math.cosh(t)
     across, log_q = np.sinh(others[:count]), others[count:].sum()
     velocity, growth, noise = motion(
-        patterns, step, np.insert(across * stretch, 1, along), log_q, math.inf
+        patterns, step, np.insert(across * stretch, 1, along), log_q, alpha=1
     )
     if not noise:
         raise AccuracyError("the student has stopped moving")

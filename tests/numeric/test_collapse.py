@@ -10,6 +10,7 @@ from mpmath import mp
 
 import numeric
 from numeric import PHI, Q, R, Rule, Teacher
+from numeric.arithmetic import FLOAT
 from symbolic.inputs.errors import AccuracyError, InputError
 from tests.numeric import plain_formulas
 from verification.routes import few_inputs
@@ -66,6 +67,18 @@ def test_some_students_have_none(student):
 def test_other_pairs_are_refused(teacher, student):
     with pytest.raises(InputError, match="majority teacher and rule"):
         numeric.collapsed_state(teacher, student)
+
+
+@pytest.mark.parametrize(
+    ("teacher", "student"), [(Teacher(1, flip=0.001), 5), (Teacher(1, noise=0.25), 7)], ids=str
+)
+def test_a_noisy_teacher_has_the_state_of_the_plain_ode(teacher, student):
+    def plus(field):
+        return teacher.label_probability(FLOAT, field)
+
+    state = numeric.collapsed_state(teacher, student, digits=12)
+    a = few_inputs.follow([1, 0], few_inputs.rule_6(student), [0.93, 0.35], 1e4, plus)
+    assert float(state.error) == pytest.approx(few_inputs.error_of([1, 0], a), rel=1e-8)
 
 
 def test_limits():

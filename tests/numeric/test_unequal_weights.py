@@ -11,10 +11,11 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.integrate import quad
 from scipy.special import ndtr, softmax
 
 import numeric
-from numeric import PHI, Q, R, Rule, Teacher, V
+from numeric import ALPHA, PHI, Q, R, Rule, Teacher, V
 from numeric.students import read_student
 from numeric.vector.engine import VectorEngine
 from numeric.vector.irregular_levels import IrregularLevels
@@ -137,6 +138,29 @@ def test_a_rule_that_spells_out_rule_6_has_its_curve():
     )
 
 
+@pytest.mark.parametrize(
+    "schedule",
+    [
+        1 / (1 + ALPHA),
+        100 * sympy.Heaviside(ALPHA - 5) * sympy.Heaviside(5.01 - ALPHA),
+        100 * sympy.exp(-((100 * (ALPHA - 5)) ** 2)),
+    ],
+    ids=["decay", "pulse", "bump"],
+)
+def test_a_schedule_is_followed_through_its_narrowest_features(schedule):
+    """Under F(α), the support grows by ∫F times the Chow parameters, the background by ∫F²."""
+    teacher, points = Teacher(weights=[2, 1, 1, 1]), [0, 4.9, 5, 5.01, 5.1, 9]
+    corners, _, chance = cube(teacher)
+    amplitude = sympy.lambdify(ALPHA, schedule)
+    mean, square = (
+        quad(lambda alpha, n=n: amplitude(alpha) ** n, 0, 9, points=points)[0] for n in (1, 2)
+    )
+    support = 0.5 * np.array(teacher.weights) / math.sqrt(7) + mean * chance @ corners
+    a = support / math.sqrt(support @ support + 0.75 + square)
+    [error] = numeric.curve(teacher, Rule(schedule), 9, start=0.5).error
+    assert error == pytest.approx(few_inputs.error_of(teacher.weights, a), rel=STATED_ACCURACY)
+
+
 def test_a_rule_that_works_against_the_teacher_has_the_mirror_image():
     teacher = Teacher(weights=[3, 2, 2, 2])
     hebb, against = (numeric.curve(teacher, rule, 4) for rule in ("hebb", Rule(-1)))
@@ -174,6 +198,7 @@ def test_alpha_keeps_its_shape_and_order():
         lambda teacher: numeric.drift(teacher, 3, "0.5"),
         lambda teacher: numeric.arrays.drift(teacher, 3, [0.5]),
         lambda teacher: numeric.fixed_point(teacher, "hebb"),
+        lambda teacher: numeric.roots(teacher, 3),
     ],
 )
 def test_lookups_in_the_overlap_alone_refuse(lookup):
