@@ -84,7 +84,7 @@ def draw_figure_4(settings: Settings) -> Plot:
         "Figure 4, redrawn: $m_B=1$, $N=51$, 50 runs of 16,000 examples. Above, the mean error "
         "over the last 8,000 examples. Where the runs have converged they sit on the exact root of "
         "(10), and not on the estimate (23). Below, the paper's extrapolation, which can run off "
-        "the scale. Bars are 95% intervals, open symbols mark curves that still move, "
+        "the scale. Bars are 95% intervals, open symbols mark curves that move or may yet, "
         "and grey bands the resonances (14)."
     )
     return Plot("figure-4", caption, rows_of(columns), draw, height=4.3)

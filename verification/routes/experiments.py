@@ -34,10 +34,13 @@ def experiment(
     size: int = SIZE,
     examples: int = EXAMPLES,
     runs: int = RUNS,
+    background: str = "binary",
 ) -> Dataset:
     """Learning runs, by default in the paper's setting. All claims see the same runs."""
     seed = settings.seed_for("experiments")
-    return simulation.sweep(teacher, students, size, examples, runs, seed=seed, test_inputs=0)
+    return simulation.sweep(
+        teacher, students, size, examples, runs, seed=seed, test_inputs=0, background=background
+    )
 
 
 def tail(curves: DataArray) -> DataArray:

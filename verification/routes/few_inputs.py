@@ -72,11 +72,9 @@ def error_if_parallel(weights: tuple[int, ...], student: int, alpha: float) -> f
 
 
 @cache
-def after_gathering(teacher: int, student: int, error: float) -> tuple[float, float]:
-    """The final error and share of a student that begins with this error, and with 90% of its
-    stray weight on one ignored input."""
+def after_gathering(teacher: int, student: int, error: float) -> float:
+    """The final error of a student that begins with this error, and with 90% of its stray weight
+    on one ignored input."""
     weights, stray = [1] * teacher + [0], math.sin(math.pi * error) ** 2
     start = [math.sqrt((1 - stray) / teacher)] * teacher + [math.sqrt(0.9 * stray)]
-    a = follow(weights, rule_6(student), start, alpha=1e5)
-    error = error_of(weights, a)
-    return error, float(a[-1] / math.sin(math.pi * error)) ** 2
+    return error_of(weights, follow(weights, rule_6(student), start, alpha=1e4))

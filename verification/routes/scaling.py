@@ -13,6 +13,7 @@ STUDENTS = {1: (3, 7, 13), 3: (1, 11, 19), 7: (1, 3, 27)}
 """The students that are simulated with each teacher."""
 PAIRS = [(teacher, student) for teacher, students in STUDENTS.items() for student in students]
 SIZES = Preset((51, 101, 201, 401), (51, 101, 201, 401, 801, 1601, 3201))
+BACKGROUNDS = ("binary", "gaussian")
 ALPHA = Preset(160, 320)
 
 
@@ -34,11 +35,17 @@ class Scaling:
 
 
 @cache
-def scaling(settings: Settings, teacher: int, student: int) -> Scaling:
+def scaling(settings: Settings, teacher: int, student: int, background: str = "binary") -> Scaling:
     sizes, alpha = SIZES[settings], ALPHA[settings]
     by_size = [
         experiment(
-            settings, (student,), teacher=teacher, size=n, examples=alpha * n, runs=runs_at(n)
+            settings,
+            (student,),
+            teacher=teacher,
+            size=n,
+            examples=alpha * n,
+            runs=runs_at(n),
+            background=background,
         )
         for n in sizes
     ]

@@ -73,6 +73,13 @@ def root(teacher: int, student: int) -> float:
     return residual(teacher, student).error
 
 
+@cache
+def final_error(teacher: int, student: int) -> float:
+    """The error in the collapsed state or, if there is none, at the first root."""
+    state = numeric.collapsed_state(teacher, student, digits=10)
+    return float(state.error) if state else root(teacher, student)
+
+
 def is_trusted(pair: Residual) -> bool:
     """Whether the pair is near enough to a resonance for (23) to be accurate."""
     return pair.parameter(pair.estimate) <= TRUSTED

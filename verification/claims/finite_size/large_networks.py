@@ -19,7 +19,7 @@ from verification.routes.experiments import (
     experiment,
     tail_se,
 )
-from verification.routes.scaling import PAIRS, SIZES, runs_at, scaling
+from verification.routes.scaling import BACKGROUNDS, PAIRS, SIZES, runs_at, scaling
 from verification.routes.survey import estimate, ode_arrival, root
 
 
@@ -28,15 +28,16 @@ from verification.routes.survey import estimate, ode_arrival, root
     title="Large networks settle on the exact root",
     statement=(
         r"Our finding: extrapolated to $N\to\infty$, the simulated residual error is the first "
-        "root of (10). How the gap in Figure 4 divides among its causes is shown under "
-        "`discrepancy-causes`."
+        "root of (10). So it is with a Gaussian background, the control that keeps $N$ finite but "
+        "has no ±1 inputs off the teacher's support. How the gap in Figure 4 divides among its "
+        "causes is shown under `discrepancy-causes`."
     ),
     evidence=Evidence.STATISTICAL,
     scope=(
         r"Three students each for $m_B=1,3,7$; runs to $\alpha=160$ at $N$ from 51 to 401 (with "
-        r"`--full`, to $\alpha=320$ and $N=3201$). A line in $1/N$ through "
-        r"$N\ge101$ must meet the prediction within five standard errors, plus 0.5% for terms of "
-        "higher order. The false-alarm rate is below $10^{-4}$."
+        r"`--full`, to $\alpha=320$ and $N=3201$), on each background. "
+        r"A line in $1/N$ through $N\ge101$ must meet the prediction within five standard errors, "
+        "plus 0.5% for terms of higher order. The false-alarm rate is below $10^{-4}$."
     ),
     rests_on=("eq-10",),
     exhibits=against_inverse_size,
@@ -44,16 +45,18 @@ from verification.routes.survey import estimate, ode_arrival, root
     wrong={"the estimate (23)": estimate, "3% above the root": lambda *pair: 1.03 * root(*pair)},
 )
 def finite_size(predicted: Prediction, settings: Settings) -> Outcome:
-    def excess(pair: tuple[int, int]) -> float:
-        fit = scaling(settings, *pair)
-        return abs(predicted(*pair) - fit.limit) / (5 * fit.limit_se + 0.005 * fit.limit)
+    def excess(teacher: int, student: int, background: str) -> float:
+        fit = scaling(settings, teacher, student, background)
+        return abs(predicted(teacher, student) - fit.limit) / (5 * fit.limit_se + 0.005 * fit.limit)
 
-    pair = max(PAIRS, key=excess)
-    fit = scaling(settings, *pair)
+    cases = [(*pair, background) for pair in PAIRS for background in BACKGROUNDS]
+    teacher, student, background = worst = max(cases, key=lambda case: excess(*case))
+    fit = scaling(settings, *worst)
     return Outcome(
-        excess(pair) < 1,
-        f"The worst of {len(PAIRS)} pairs is m_B = {pair[0]}, m = {pair[1]}: the runs extrapolate "
-        f"to {fit.limit:.5f} ± {fit.limit_se:.5f}, against {predicted(*pair):.5f}.",
+        excess(*worst) < 1,
+        f"The worst of {len(cases)} cases is m_B = {teacher}, m = {student} on the {background} "
+        "background: the runs extrapolate "
+        f"to {fit.limit:.5f} ± {fit.limit_se:.5f}, against {predicted(teacher, student):.5f}.",
     )
 
 
