@@ -191,7 +191,7 @@ class _Flow:
 
     def _motion(self, log_alpha: float, state: Floats) -> Motion:
         x = self._x(log_alpha, state)
-        log_q = state[x.size :].sum().clip(-_WILDEST_LOG_Q, _WILDEST_LOG_Q)
+        log_q = float(state[x.size :].clip(-_WILDEST_LOG_Q, _WILDEST_LOG_Q).sum())
         return motion(self.patterns, self.step, x, log_q, math.exp(log_alpha))
 
     def _slope(self, log_alpha: float, state: Floats) -> Floats:

@@ -38,6 +38,7 @@ def test_the_data_alone_would_have_missed_it(monkeypatch):
         (3, 9, 41, 200_000, {"runs": 8}),  # its equal weights have parted already
         (1, 21, 51, 32_000, {"background": "gaussian"}),
         (1, 9, 51, 16_000, {"runs": 1}),  # at zero
+        (Teacher(1, flip=0.05), "perceptron", 101, 32_000, {"ode": False}),
         ("inf", 5, 51, 16_000, {}),
         (Teacher(weights=[2, 1, 1, 1]), 3, 101, 16_000, {}),
         (1, Rule(sympy.sqrt(Q)), 51, 16_000, {}),
@@ -56,6 +57,7 @@ def test_states_that_last_are_recognised(teacher, student, size, examples, optio
         (1, 7, 101, "binary", True),
         (1, 7, 41, "binary", False),
         (1, 5, 101, "binary", False),
+        (Teacher(1, noise=0.25), 5, 101, "binary", False),
         (3, 7, 71, "binary", True),
         (3, 11, 71, "binary", False),
         (3, 11, 71, "gaussian", False),  # the teacher's own inputs are ±1 still

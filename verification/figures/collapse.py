@@ -47,10 +47,13 @@ def leaving_runs(settings: Settings) -> Iterator[Plot | Table]:
     yield Table(
         f"The median late error at $N={SMALL}$, beside the two states.",
         [
-            {"$m$": m, "root of (10)": root(1, m)}
-            | {"Gaussian background": _median(settings, m, "gaussian")}
-            | {"collapsed state": None if final_error(1, m) == root(1, m) else final_error(1, m)}
-            | {"±1 inputs": _median(settings, m, "binary")}
+            {
+                "$m$": m,
+                "root of (10)": root(1, m),
+                "Gaussian background": _median(settings, m, "gaussian"),
+                "collapsed state": None if final_error(1, m) == root(1, m) else final_error(1, m),
+                "±1 inputs": _median(settings, m, "binary"),
+            }
             for m in STUDENTS[settings]
         ],
     )

@@ -172,10 +172,14 @@ def _state_table(settings: Settings) -> Iterator[Table]:
     yield Table(
         f"Where the runs end. Their mean late error is {runs.late_errors.mean():.4f}.",
         [
-            {"state": state, "runs": int(chosen.sum())}
-            | {"weights on the support": means(support[chosen])}
-            | {"two largest others": means(ignored[chosen, -2:])}
-            | {"late error": float(runs.late_errors[chosen].mean()), "theory": _exit_error(state)}
+            {
+                "state": state,
+                "runs": int(chosen.sum()),
+                "weights on the support": means(support[chosen]),
+                "two largest others": means(ignored[chosen, -2:]),
+                "late error": float(runs.late_errors[chosen].mean()),
+                "theory": _exit_error(state),
+            }
             for state, chosen in states.items()
         ],
     )
