@@ -21,7 +21,6 @@ from simulation.kernel.memory import (
     Group,
     new_group,
     place,
-    read_seed,
     unblocked,
 )
 from simulation.kernel.weight_passes import present
@@ -33,6 +32,7 @@ from simulation.simd.random_bits import draw, leading_bits, start_streams, strea
 from symbolic.inputs.arguments import Real, dilution, shown, unit_interval, whole
 from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.inputs.limits import MAX_INPUTS
+from symbolic.inputs.seeds import read_seed
 from symbolic.teachers import TeacherLike, read_prior
 
 MAX_SAMPLES = 10**8

@@ -20,7 +20,6 @@ from simulation.kernel.memory import (
     Group,
     new_group,
     place,
-    read_seed,
     unblocked,
 )
 from simulation.networks import Background, Network, read_network
@@ -30,6 +29,7 @@ from simulation.simd.random_bits import stream_key
 from simulation.threads import Watch, read_threads, share_out
 from symbolic.inputs.arguments import Real, shown, whole
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.inputs.seeds import read_seed
 from symbolic.teachers import Teacher, TeacherLike
 
 MAX_EXAMPLES = 10**15

@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from numeric.floats import Floats, numpy_defaults
 from simulation.adaptive.repeats import Signs
 from simulation.adaptive.student import AdaptiveStudent
-from simulation.kernel.memory import read_seed
 from simulation.networks import read_network
 from simulation.runs import MAX_TEST_INPUTS, Runs, check_runs, read_checkpoints
 from simulation.simd.interrupts import safely_interruptible
 from simulation.simd.random_bits import stream_key
 from simulation.threads import DONE, STOP, Watch, read_threads, share_out
 from symbolic.inputs.arguments import Real, whole
+from symbolic.inputs.seeds import read_seed
 from symbolic.teachers import Teacher, TeacherLike
 
 _BLOCK_ENTRIES = 32_768

@@ -13,11 +13,9 @@ from simulation.kernel.learning_step import BACKGROUND, BASE, SPREAD, new_ledger
 from simulation.networks import Network
 from simulation.simd.lanes import LANES, Words, aligned_zeros
 from simulation.simd.random_bits import SIGNS, leading_bits
-from symbolic.inputs.arguments import Real, whole
 from symbolic.inputs.errors import InputError
 
 MAX_STUDENT = 1_000_001
-MAX_SEED = 2**128 - 1
 
 _FIRST_ONES = np.tri(LANES)
 
@@ -126,7 +124,3 @@ def place(group: Group, overlap: Fraction) -> None:
 def unblocked(weights: Floats, size: int) -> Floats:
     """A view [run, size] of weights [run, block, LANES]."""
     return weights.reshape(len(weights), -1)[:, :size]
-
-
-def read_seed(seed: Real) -> int:
-    return whole("seed", seed, 0, MAX_SEED)

@@ -144,7 +144,7 @@ def _statistics(measured: Measurements, test_inputs: int) -> dict[str, Floats]:
         "error_se": standard_error(error),
         "disagreement_mean": disagreement.mean(axis=0),
         "disagreement_se": share_standard_error(disagreement, test_inputs),
-        "disagreement_high": upper_bound(disagreement),
+        "disagreement_high": upper_bound(disagreement, test_inputs),
     }
     for name in ("error", "log10_error", "participation"):
         curves[f"{name}_median"] = np.median(measured[name], axis=0)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from numeric.floats import Floats
+from simulation.statistics.student_t import t_quantile
 
 CONFIDENCE = 0.95
 
@@ -44,20 +45,18 @@ def share_standard_error(shares: Floats, trials: int) -> Floats:
     return np.where(np.isnan(error), np.sqrt(rate * (1 - rate) / total), error)
 
 
-def upper_bound(shares: Floats) -> Floats:
-    """An upper confidence limit for the mean of numbers in [0, 1], over the first axis.
+def upper_bound(shares: Floats, trials: int) -> Floats:
+    """An upper confidence limit for the mean of shares that were each counted in `trials` trials.
 
-    It allows for runs unlike any that were seen. One more run is imagined, at the worst value 1,
-    and all are averaged with random weights, uniform on the simplex. The bound is the quantile of
-    that average, taken from the beta law with the same mean and variance. For runs that are all
-    0 or 1 this is exactly the binomial bound of Clopper and Pearson.
+    It is the larger of two. Clopper and Pearson's, on all trials together, holds for the mean of
+    these very runs however they differ, since unequal rates only narrow the law of the count.
+    Student's t adds the scatter between runs, and so speaks for the runs that were not made.
 
-    >>> upper_bound(np.zeros(20)).round(3).item()  # 1 − 0.05^(1/20)
-    0.139
+    >>> upper_bound(np.zeros(20), 20).round(4).item()  # 1 − 0.05^(1/400)
+    0.0075
     """
-    count = len(shares) + 1
-    mean = (shares.sum(axis=0) + 1) / count
-    variance = (np.square(shares - mean).sum(axis=0) + (1 - mean) ** 2) / (count * (count + 1))
-    with np.errstate(invalid="ignore"):  # 0/0 if every run is 1
-        weight = mean * (1 - mean) / variance - 1
-    return np.where(mean == 1, 1, betaincinv(mean * weight, (1 - mean) * weight, CONFIDENCE))
+    runs, mean = len(shares), shares.mean(axis=0)
+    events, total = mean * runs * trials, runs * trials
+    counted = np.where(mean == 1, 1, betaincinv(events + 1, total - events, CONFIDENCE))
+    scattered = mean + t_quantile(runs, 2 * (1 - CONFIDENCE)) * standard_error(shares)
+    return np.minimum(np.fmax(counted, scattered), 1)

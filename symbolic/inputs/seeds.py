@@ -11,9 +11,13 @@ SHORT_SEEDS = 2**31
 what it shows and saves from 12 digits on, keeps it whole."""
 
 
+def read_seed(seed: Real) -> int:
+    return whole("seed", seed, 0, MAX_SEED)
+
+
 def seed_or_drawn(seed: Real | None) -> int:
     """The user's seed, or else a fresh short one."""
-    return secrets.randbelow(SHORT_SEEDS) if seed is None else whole("seed", seed, 0, MAX_SEED)
+    return secrets.randbelow(SHORT_SEEDS) if seed is None else read_seed(seed)
 
 
 def for_spreadsheet(seed: int) -> int | str:

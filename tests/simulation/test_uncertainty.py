@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta, binom
 
-from simulation import simulate
+from simulation import learn, simulate
 from simulation.statistics.convergence import may_have_split
 from simulation.statistics.extrapolation import rational_limits
 from simulation.statistics.late_time import _octave_means, late_time
@@ -76,6 +76,7 @@ def test_a_disagreement_that_was_not_seen_is_not_ruled_out():
     last = simulate(1, 7, 51, 4000, 20, seed=0, ode=False).isel(examples=-1)
     assert last.disagreement_mean == 0
     assert min(last.disagreement_se, last.disagreement_high) > 3e-4  # the true value
+    assert last.disagreement_high < 0.01
 
 
 @pytest.mark.parametrize("student", [1, 7, "perceptron", "adaptive"])
@@ -93,11 +94,11 @@ def test_without_test_inputs_there_is_no_bound():
     assert np.isnan([results.disagreement_se, results.disagreement_high]).all()
 
 
-@pytest.mark.parametrize(("ones", "runs"), [(0, 1), (0, 20), (1, 2), (7, 50)])
+@pytest.mark.parametrize(("ones", "runs"), [(0, 1), (0, 20), (1, 9), (7, 50)])
 def test_the_bound_of_zeros_and_ones_is_the_binomial_one(ones, runs):
     shares = (np.arange(runs) < ones) * 1.0
-    assert upper_bound(shares) == pytest.approx(beta.ppf(0.95, ones + 1, runs - ones))
-    assert upper_bound(np.ones(runs)) == 1
+    assert upper_bound(shares, 1) == pytest.approx(beta.ppf(0.95, ones + 1, runs - ones))
+    assert upper_bound(np.ones(runs), 1) == 1
 
 
 @pytest.mark.parametrize("runs", [1, 2, 3, 5, 20, 200])
@@ -106,13 +107,20 @@ def test_the_bound_of_zeros_and_ones_is_the_binomial_one(ones, runs):
     [(3e-4, 0, 0), (0.45, 0, 0), (0, 0.5, 0.02), (0, 0.5, 0.3), (0.1, 0.5, 0.1), (0, 1, 0.1)],
 )
 def test_the_bound_covers_though_runs_differ(usual, stuck, share_stuck, runs):
-    """Pooling the test inputs of all runs fails this wherever some runs are stuck."""
     generator, trials = np.random.default_rng(0), 2000
     rates = np.where(generator.random((runs, trials)) < share_stuck, stuck, usual)
-    bounds = upper_bound(generator.binomial(100, rates) / 100)
-    truth = usual + share_stuck * (stuck - usual)
-    assert (bounds < truth).sum() <= binom.isf(1e-4, trials, 0.05)
-    assert np.median(bounds) < truth + 5 / runs + 1 / runs**0.5
+    bounds = upper_bound(generator.binomial(100, rates) / 100, 100)
+    assert (bounds < rates.mean(axis=0)).sum() <= binom.isf(1e-4, trials, 0.05)
+
+
+@pytest.mark.parametrize("runs", [2, 3, 5, 20])
+@pytest.mark.parametrize(("teacher", "student"), [(1, 7), (3, 5), ("inf", "perceptron")])
+def test_the_bound_covers_the_mean_of_all_possible_runs(teacher, student, runs):
+    shares = learn(teacher, student, 51, [50, 400], range(4000), 0, test_inputs=100).disagreement
+    bounds = upper_bound(shares[: 200 * runs].reshape(runs, 200, 2), 100)
+    misses = (bounds < shares.mean(axis=0)).sum(axis=0)
+    assert misses.max() <= binom.isf(1e-4, 200, 0.05)
+    assert np.median(bounds) < 2.5 * shares.mean() + 0.02
 
 
 def test_the_standard_error_does_not_underflow():
