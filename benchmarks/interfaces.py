@@ -24,7 +24,7 @@ LONG = (10**4, 10**5, 10**6)
 
 def ref(command, function, **arguments):
     """The same lookup, as a command line and as a Python call."""
-    options = " ".join(f"--{name} {value}" for name, value in arguments.items())
+    options = " ".join(f"--{name} '{value}'" for name, value in arguments.items())
     keywords = ", ".join(f"{name}='{value}'" for name, value in arguments.items())
     return f"{command} {options}", f"{function}({keywords})"
 
@@ -86,6 +86,29 @@ CASES = {
         DILUTIONS,
         *ref("ref fixed-point --certify", "numeric.certified.fixed_point", teacher=5, student="{}"),
     ),
+    "noisy fixed point, teacher": (
+        (8, 87, 873),
+        *ref(
+            "ref fixed-point", "numeric.fixed_point", teacher="{} flip=0.03 noise=0.2", student=19
+        ),
+    ),
+    "roots, m": (DILUTIONS, *ref("ref roots", "numeric.roots", teacher=5, student="{}")),
+    "estimates, m": (
+        DILUTIONS,
+        *ref("ref estimates", "numeric.estimates", teacher=5, student="{}"),
+    ),
+    "collapsed state, digits": (
+        (9, 90, 300),
+        *ref("ref collapsed-state", "numeric.collapsed_state", teacher=1, student=19, digits="{}"),
+    ),
+    "matched curve, teacher": (
+        (8, 87, 873),
+        *ref("curve", "numeric.curve", teacher="{} flip=0.03", student="matched", alpha=1000),
+    ),
+    "weighted curve, alpha": (
+        (10, 100, 1000),
+        *ref("curve", "numeric.curve", teacher="weights=7,5,4,3,3,1,1", student=19, alpha="{}"),
+    ),
     "curve, m": (DILUTIONS, *ref("curve", "numeric.curve", teacher=5, student="{}", alpha=1000)),
     "curve of a rule, alpha": (
         (10, 100, 1000),
@@ -99,6 +122,8 @@ CASES = {
     "simulate, N": ((73, 731, 7313), *simulate(size="{}")),
     "simulate, examples": (LONG, *simulate(examples="{}")),
     "simulate, runs": ((48, 480, 4800), *simulate(runs="{}")),
+    "simulate noisy, examples": (LONG, *simulate(teacher="4 flip=0.03 noise=0.2", examples="{}")),
+    "simulate gaussian, N": ((10**7, 10**8, 10**9), *simulate(size="{}", background="gaussian")),
     "simulate a rule, examples": (LONG, *simulate(student="adatron", examples="{}")),
     "simulate adaptive, N": (
         (73, 731, 7313),
@@ -165,7 +190,8 @@ def time_whole_commands():
 
     floor = "import mpmath, typer\ndef main(m: str = ''): pass\ntyper.run(main)"
     show("mpmath and an empty Typer command", [sys.executable, "-c", floor])
-    for line in ("--help", "explain", "explain eq-33", "errata"):
+    show("import sympy", [sys.executable, "-c", "import sympy"])
+    for line in ("--help", "explain", "explain eq-12", "explain eq-33", "errata"):
         show(line, [PROGRAM, *line.split()])
     for line in (simulate()[0], "verify"):
         with tempfile.TemporaryDirectory() as cache:

@@ -22,10 +22,11 @@ from numeric.certified.balls import average_ball
 from numeric.lattice.drift_profile import drift_profile
 from numeric.lattice.float_posterior import levels
 from numeric.lattice.product import Product
-from symbolic import Teacher
+from symbolic.teachers import read_teacher
 
 DIGITS = 50
 PAIRS = [(1, 3), (1, 13), (3, 11), (1, 27), (7, 27), (1, 45), (3, 51)]
+NOISY_PAIRS = [("1 flip=0.05", 13), ("3 flip=0.01", 27), ("5 noise=0.5", 5), ("3 noise=0.2", 11)]
 BASELINE = runpy.run_path(str(Path(__file__).parent / "baselines" / "fixed_point.py"))
 
 
@@ -41,10 +42,23 @@ def timed(function, repeats=1):
     return seconds, result
 
 
+def table_of(teacher):
+    """The baseline's weights and levels. Noise moves some weight to each level's mirror image."""
+    table = BASELINE["levels"](teacher.dilution)
+    if not teacher.noisy:
+        return table
+    flip, noise = (mpmath.mpf(x.numerator) / x.denominator for x in (teacher.flip, teacher.noise))
+    mirrored = [(weight, sign * level) for weight, level in table for sign in (1, -1)]
+    return [
+        (weight * (flip + (1 - 2 * flip) * (mpmath.ncdf(x / noise) if noise else x > 0)), x)
+        for weight, x in mirrored
+    ]
+
+
 def plain_mpmath(teacher, student, start):
     """What baselines/fixed_point.py does."""
     with mpmath.workdps(DIGITS + 5):
-        tables = BASELINE["levels"](teacher), BASELINE["levels"](student)
+        tables = table_of(teacher), table_of(student)
         start = mpmath.mpf(start)
         return mpmath.findroot(lambda r: BASELINE["drift"](r, *tables), (start, start + 1e-4))
 
@@ -54,9 +68,7 @@ def arb_secant(teacher, student, start):
 
     def drift(overlap):
         exact = Fraction(int(mpmath.ldexp(overlap, 200)), 2**200)
-        ball = average_ball(
-            Product(Teacher(teacher), Teacher(student)), exact, flint.arb(10) ** -(DIGITS + 3)
-        )
+        ball = average_ball(Product(teacher, student), exact, flint.arb(10) ** -(DIGITS + 3))
         return mpmath.mpf(tuple(map(int, ball.mid().man_exp())))
 
     with mpmath.workdps(DIGITS + 5), flint.ctx.workdps(DIGITS + 10):
@@ -70,11 +82,12 @@ def arb_secant(teacher, student, start):
 
 def compare_fixed_points(pairs):
     print(f"{DIGITS}-digit fixed points. The baselines start from the root's first four digits.")
-    print("teacher student     ours   mpmath  ratio digits      Arb  ratio digits")
+    print("     teacher student     ours   mpmath  ratio digits      Arb  ratio digits")
     ratios = []
-    for pair in pairs:
+    for given in pairs:
+        pair = [read_teacher(each, 99) for each in given]
         ours, point = timed(partial(numeric.fixed_point, *pair, digits=DIGITS), repeats=3)
-        line, start = f"{pair[0]:7} {pair[1]:7} {ours:8.3f}", round(float(point.overlap), 4)
+        line, start = f"{pair[0]!s:>12} {pair[1]!s:>7} {ours:8.3f}", round(float(point.overlap), 4)
         ratios.append([])
         for baseline in (plain_mpmath, arb_secant):
             seconds, root = timed(partial(baseline, *pair, start))
@@ -127,4 +140,5 @@ def time_lookups(quick):
 if __name__ == "__main__":
     quick = "--quick" in sys.argv
     compare_fixed_points(PAIRS[:2] if quick else PAIRS)
+    compare_fixed_points(NOISY_PAIRS[:1] if quick else NOISY_PAIRS)
     time_lookups(quick)

@@ -19,12 +19,20 @@ from rich.table import Table
 from numeric import PHI, Q, R, Rule, V
 from simulation import learn
 from simulation.threads import read_threads
+from symbolic import Teacher
 
 SOURCE = Path(__file__).parent / "baselines" / "simulate.c"
-TRIES = 5
+TRIES = 4
 RUNS = 50
-EXAMPLES = {51: 16_000, 201: 8000, 1001: 4000, 10_001: 1000}
+SIZES = [51, 77, 101, 201, 467, 1001, 2719, 6007, 10_001, 31_337, 100_001]
 STUDENTS = [1, 3, 9, 13, 27, 51, 201, 1001, "inf", "hebb"]
+
+OTHER_TEACHERS = [
+    Teacher(3, flip=0.05),
+    Teacher(3, noise=0.3),
+    Teacher(4),
+    Teacher(weights=[2, 1, 1, 1]),
+]
 
 _X = R * PHI / sympy.sqrt(2 * V)
 _LIMIT = sympy.sqrt(2 * Q * V / sympy.pi) / R * sympy.exp(-(_X**2)) / sympy.erfc(-_X)
@@ -42,18 +50,23 @@ RULES = [
 ]
 
 
-def ours(student, size, runs, *, teacher=1, threads=1, length=1, clock=time.process_time):
+def run_length(size):
+    """Examples in a run: the paper's at N = 51, and fewer where each costs more."""
+    return min(16_000, max(500, 5_000_000 // size))
+
+
+def ours(student, size, runs, *, teacher=1, length=1, clock=time.process_time, **options):
     """Nanoseconds per example."""
-    examples = length * EXAMPLES[size]
+    examples = length * run_length(size)
     start = clock()
-    learn(teacher, student, size, [examples], range(runs), 0, threads=threads)
+    learn(teacher, student, size, [examples], range(runs), 0, **{"threads": 1} | options)
     return 1e9 * (clock() - start) / examples / runs
 
 
 def baseline(program, student, size):
     """Nanoseconds per example. Its runs follow one another, so a few are as good as fifty."""
     m = student if isinstance(student, int) else 13
-    arguments = (size, m, 1, EXAMPLES[size], 4 if size == 51 else 1)
+    arguments = (size, m, 1, run_length(size), 4 if size < 1000 else 1)
     return float(subprocess.check_output([program, *map(str, arguments)]).split()[0])
 
 
@@ -65,7 +78,7 @@ def against_baseline(program, student, size):
     c, many, one = best(
         lambda: baseline(program, student, size),
         lambda: ours(student, size, RUNS),
-        lambda: ours(student, size, 1, length=8),
+        lambda: ours(student, size, 1, length=4),
     )
     return size, student, c, many, c / many, one, c / one
 
@@ -80,6 +93,23 @@ def sphere_teacher(size):
         lambda: ours("inf", size, RUNS, teacher="inf"), lambda: ours("inf", size, RUNS)
     )
     return size, sphere, diluted, sphere / diluted
+
+
+def other_teacher(teacher, student, size):
+    """Against the majority of three inputs without noise."""
+    other, clean = best(
+        lambda: ours(student, size, RUNS, teacher=teacher),
+        lambda: ours(student, size, RUNS, teacher=3),
+    )
+    return teacher, student, size, other, clean, other / clean
+
+
+def gaussian_background(program, size):
+    c, gaussian = best(
+        lambda: baseline(program, 13, size),
+        lambda: ours(13, size, RUNS, length=40, background="gaussian"),
+    )
+    return size, c, gaussian, c / gaussian
 
 
 def thread_scaling(size, runs, threads):
@@ -102,13 +132,23 @@ def main():
         program = str(Path(folder) / "simulate")
         flags = ["-O3", "-march=native", "-ffast-math"]
         subprocess.run(["cc", *flags, SOURCE, "-o", program, "-lm"], check=True)
-        for size in EXAMPLES:
-            students = STUDENTS if size == 51 else [1, 13, 1001, "inf"]
-            show(
-                f"Against C at N = {size:,} (ns per example)",
-                ["size", "student", "C", f"{RUNS} runs", "speed-up", "1 run", "speed-up"],
-                (against_baseline(program, student, size) for student in students),
-            )
+        cases = [(student, 51) for student in STUDENTS]
+        cases += [(student, size) for size in SIZES[1:] for student in (1, 13)]
+        show(
+            "Against C (ns per example)",
+            ["size", "student", "C", f"{RUNS} runs", "speed-up", "1 run", "speed-up"],
+            (against_baseline(program, *case) for case in cases),
+        )
+        show(
+            "A Gaussian background against C (ns per example)",
+            ["size", "C", "ours", "speed-up"],
+            [gaussian_background(program, 100_001)],
+        )
+    show(
+        "Teachers beyond the paper (ns per example)",
+        ["teacher", "student", "size", "its time", "clean", "ratio"],
+        starmap(other_teacher, product(OTHER_TEACHERS, (13, "matched"), (51, 1001))),
+    )
     show(
         "A user's rule at N = 51 (ns per example)",
         ["rule", "built-in", "rule's time", "built-in's time", "ratio"],

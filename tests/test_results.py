@@ -42,6 +42,19 @@ def test_a_list_gives_what_its_members_give(lookup, arguments):
         assert lookup(**row) == value
 
 
+def test_named_results_become_columns():
+    points = numeric.fixed_point(1, range(3, 10, 2), digits=8).to_pandas()
+    assert points.error.tolist() == [
+        numeric.fixed_point(1, m, digits=8).error for m in (3, 5, 7, 9)
+    ]
+    assert [row["student"] for row in numeric.roots(1, [9, 45, 3], digits=5)] == [45, 45, 45, 3]
+    states = numeric.collapsed_state(1, [5, 13], digits=4).to_pandas(floats=True)
+    assert states.error.isna().tolist() == [False, True]
+    bounds = numeric.certified.fixed_point(1, [3, 5], digits=8).to_pandas()
+    assert (bounds.lower < bounds.upper).all()
+    assert list(numeric.estimates(1, [33], digits=4)[0])[:3] == ["teacher", "student", "error"]
+
+
 def test_curves_have_a_row_for_each_alpha():
     table = numeric.curve([1, 3], ["hebb", 9], [1, 4, 16]).to_pandas()
     assert len(table) == 12

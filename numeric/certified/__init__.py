@@ -23,6 +23,7 @@ from numeric.precision import bits_for, magnitude, size_in_bits, unrounded
 from numeric.students import Optimal, StudentLike, read_student
 from symbolic.inputs.arguments import Real, exact, significant_digits, unit_interval
 from symbolic.inputs.errors import AccuracyError, InputError
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import Teacher, TeacherLike, read_prior, read_teacher
 lazy from numeric.certified.brackets import certified_roots
 
@@ -40,6 +41,7 @@ class Enclosure(NamedTuple):
     upper: mpmath.mpf
 
 
+@over_lists
 def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> Enclosure:
     """Bounds on Υ(φ | R, m) of eq. (7) that agree to `digits` digits.
 
@@ -55,6 +57,7 @@ def upsilon(m: Real, overlap: Real, phi: Real, *, digits: Real = 30) -> Enclosur
     return _tighten(lambda _: upsilon_ball(teacher, overlap, phi), digits, precision)
 
 
+@over_lists
 def integral(
     teacher: TeacherLike, m1: Real, m2: Real, overlap: Real, *, digits: Real = 30
 ) -> Enclosure:
@@ -67,6 +70,7 @@ def integral(
     return _enclose(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
+@over_lists
 def drift(
     teacher: TeacherLike, student: StudentLike, overlap: Real, *, digits: Real = 30
 ) -> Enclosure:
@@ -79,6 +83,7 @@ def drift(
     return _enclose(product, unit_interval("overlap", overlap), significant_digits(digits))
 
 
+@over_lists
 def roots(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30) -> list[Enclosure]:
     """An interval of overlaps for each of `numeric.roots`, and the proof that none is missing.
 
@@ -90,6 +95,7 @@ def roots(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30) -> l
     return _roots(_read_pair(teacher, student, MAX_TEACHER), significant_digits(digits))[1]
 
 
+@over_lists
 def fixed_point(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30) -> Enclosure:
     """An interval of overlaps around `numeric.fixed_point`, where learning from R = 0 stops.
 

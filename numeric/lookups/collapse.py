@@ -22,6 +22,7 @@ from numeric.vector.trajectories import trajectory
 from symbolic.inputs.arguments import Real, significant_digits, whole
 from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.inputs.limits import MAX_SIZE
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import TeacherLike, read_teacher
 
 _ARRIVED = math.log(1e-12)
@@ -37,6 +38,7 @@ class CollapsedState:
     """Of the stray weight 1 − R², held by that input."""
 
 
+@over_lists
 @numpy_defaults
 def collapsed_state(
     teacher: TeacherLike, student: StudentLike, *, digits: Real = 30

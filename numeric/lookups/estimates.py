@@ -14,6 +14,7 @@ from numeric.precision import as_mpf, to_digits
 from symbolic.inputs.arguments import MAX_EXPONENT, Real, dilution, exact, significant_digits
 from symbolic.inputs.limits import MAX_DILUTION, MAX_LISTED_DILUTION
 from symbolic.nearest_levels import offset_product
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import Teacher, TeacherLike
 lazy from numeric.lookups.large_dilution import closed_k, closed_variance, theta_variance
 
@@ -34,6 +35,7 @@ class Estimates:
     """The closed form's K. Trust the form only where K > 0.3."""
 
 
+@over_lists
 def estimates(teacher: TeacherLike, student: Real, *, digits: Real = 30) -> Estimates:
     """The true residual error beside (23) and the two laws that replace it at large m.
 
@@ -59,6 +61,7 @@ def _as_dilution(teacher: TeacherLike) -> Real:
     return str(teacher) if isinstance(teacher, Teacher) else teacher
 
 
+@over_lists
 def estimated_integral(
     teacher: Real, m1: Real, m2: Real, overlap: Real, *, digits: Real = 30
 ) -> mpmath.mpf:
@@ -73,6 +76,7 @@ def estimated_integral(
     return as_mpf(value) if value else mpmath.mpf(0)
 
 
+@over_lists
 def estimated_error(teacher: Real, student: Real, *, digits: Real = 30) -> mpmath.mpf:
     """The paper's estimate of the residual error: arccos(R*)/π, with R* of (23).
 

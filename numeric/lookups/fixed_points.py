@@ -14,6 +14,7 @@ from numeric.precision import Exact, as_mpf, bits_for, size_in_bits
 from numeric.students import StudentLike, read_student
 from symbolic.inputs.arguments import Real, significant_digits
 from symbolic.inputs.errors import AccuracyError
+from symbolic.outputs.rows import over_lists
 from symbolic.teachers import TeacherLike, read_teacher
 
 _RATE_MARGINS = (4, 8, 16)
@@ -42,6 +43,7 @@ class Root:
     """−d(drift)/d(R²): a small departure from the root changes as exp(−rate · α)."""
 
 
+@over_lists
 def fixed_point(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30) -> FixedPoint:
     """The first root R* of eq. (10), the residual error there, and any later roots.
 
@@ -64,6 +66,7 @@ def fixed_point(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30
     )
 
 
+@over_lists
 def roots(teacher: TeacherLike, student: StudentLike, *, digits: Real = 30) -> list[Root]:
     """Every root of eq. (10) below R = 1, in order of rising overlap.
 

@@ -84,7 +84,7 @@ def rows_in(result: Any) -> Iterator[Row]:
     elif isinstance(result, list | tuple):
         yield from (*rows_in(each) for each in result)
     else:
-        yield {"value": result}
+        yield {} if result is None else {"value": result}
 
 
 def _label(argument: Any) -> Any:
