@@ -12,7 +12,7 @@ lazy from numeric.lookups.fixed_points import FixedPoint, Root, fixed_point, roo
 lazy from numeric.lookups.generalization import disagreement, error, sensitivity_limit
 lazy from numeric.lookups.integrals import drift, integral
 lazy from numeric.lookups.pointwise import amplitude, density, upsilon
-lazy from numeric.rules import ADATRON, ALPHA, PERCEPTRON, PHI, Q, R, Rule, V
+lazy from numeric.rules import ADATRON, ALPHA, PERCEPTRON, PHI, Q, R, Rule, Upsilon, V
 lazy from symbolic.teachers import SPHERE, Teacher
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "Root",
     "Rule",
     "Teacher",
+    "Upsilon",
     "V",
     "amplitude",
     "arrays",

@@ -2,12 +2,15 @@
 
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
+from typing import Any
 
 import sympy
 
+from numeric.limits import MAX_STUDENT
 from numeric.students import Student
-from symbolic.inputs.arguments import shown
+from symbolic.inputs.arguments import Real, shown
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import SPHERE, Teacher, read_prior
 
 PHI = sympy.Symbol("phi", real=True)
 """The stability φ = σ J·S/|J|."""
@@ -20,12 +23,43 @@ V = sympy.Symbol("V", positive=True)
 ALPHA = sympy.Symbol("alpha", positive=True)
 """α, the number of examples so far, divided by N."""
 
+
+def Upsilon(m: Real) -> sympy.Expr:
+    """The paper's Υ(φ | R, m) of (7), for use in a rule; m may be 'inf'.
+
+    >>> Rule(sympy.sqrt(Q) * Upsilon(9) / (2 * R)).name  # rule (6), with half its steps
+    'sqrt(Q)*Upsilon(9)/(2*R)'
+    """
+    return UpsilonAt(read_prior("m", m, MAX_STUDENT).dilution or 0, R * PHI, V)
+
+
+class UpsilonAt(sympy.Function):  # type: ignore[misc]
+    """Υ as a node of an expression. Its arguments are m (0 for the sphere), Rφ and 1 − R²."""
+
+    is_real = True
+
+    @property
+    def prior(self) -> Teacher:
+        return Teacher(int(self.args[0])) if self.args[0] else SPHERE
+
+    def fdiff(self, argindex: int = 2) -> sympy.Expr:
+        return UpsilonSlope(*self.args) if argindex == 2 else super().fdiff(argindex)
+
+    def _sympystr(self, printer: Any) -> str:
+        shifted = () if self.args[1:] == (R * PHI, V) else self.args[1:]
+        return f"Upsilon({', '.join([str(self.prior), *map(printer.doprint, shifted)])})"
+
+
+class UpsilonSlope(UpsilonAt):
+    """The derivative of Υ by Rφ. Only the search for a rule's breaks uses it."""
+
+
 FUNCTIONS = (
     *(sympy.exp, sympy.log, sympy.erf, sympy.erfc, sympy.sinh, sympy.cosh, sympy.tanh),
     *(sympy.sin, sympy.cos, sympy.asin, sympy.acos, sympy.atan),
     *(sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Max, sympy.Min, sympy.Piecewise),
 )
-"""What a rule may use besides arithmetic, powers and inequalities. Every engine has all of them."""
+"""What a rule may use besides arithmetic, inequalities and Υ. Every engine has all of them."""
 
 MAX_NODES = 20_000
 """The size of the largest expression tree."""
@@ -35,7 +69,7 @@ _INEQUALITIES = (sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge)
 _STRUCTURE = (
     *(sympy.Symbol, sympy.Rational, sympy.NumberSymbol, sympy.Add, sympy.Mul, sympy.Pow),
     *(*_INEQUALITIES, sympy.And, sympy.Or, sympy.Not, type(sympy.true)),
-    sympy.functions.elementary.piecewise.ExprCondPair,
+    *(sympy.functions.elementary.piecewise.ExprCondPair, UpsilonAt),
 )
 
 
@@ -84,6 +118,13 @@ class Rule(Student):
     def scheduled(self) -> bool:
         """Whether F depends on α."""
         return bool(self.expression.has(ALPHA))
+
+    def refuse_schedule(self, quantity: str) -> None:
+        if self.scheduled:
+            raise InputError(
+                f"student {self} has no {quantity} that is independent of α; ask for its curve, "
+                "or fix α with rule.expression.subs(ALPHA, 10)"
+            )
 
     @property
     def relative_step(self) -> sympy.Expr:

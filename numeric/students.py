@@ -33,6 +33,10 @@ class Student(ABC):
         """The student that it is when it learns from `teacher`."""
         return self
 
+    def refuse_schedule(self, quantity: str) -> None:
+        """Raise an error if its steps depend on α, since `quantity` then does too."""
+        return
+
     def __str__(self) -> str:
         return str(self.label)
 

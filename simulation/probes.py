@@ -5,14 +5,16 @@ from numpy.typing import ArrayLike
 
 from numeric.floats import Floats, broadcast, floats_within, numpy_defaults
 from numeric.students import Hebb, Optimal, Student, StudentLike, read_student
-from simulation.kernel.amplitudes import amplitude_address, amplitude_constants, call_amplitude
+from simulation.kernel.amplitudes import (
+    amplitude_address,
+    amplitude_constants,
+    call_amplitude,
+    upsilon_by,
+)
 from simulation.kernel.learning_step import (
-    BASE,
     PARALLEL,
     PENDING,
     SPREAD,
-    STUDENT_FIELD,
-    UPSILON,
     geometry,
     new_ledger,
 )
@@ -117,6 +119,7 @@ def sample_drift(
     0.4
     """
     rule = read_student(student, MAX_STUDENT)
+    rule.refuse_schedule("drift")
     gains = _single_steps(teacher, rule, size, overlap, samples, seed)[1]
     if not np.isfinite(gains).all():
         raise AccuracyError(
@@ -157,15 +160,11 @@ def _start(streams: Words, key: Words, use: int) -> None:
 
 @compiled
 def _tabulate(amplitude: int, ledger: Floats, overlaps: Floats, values: Floats) -> None:
-    """Replace each φ in `values` by Υ. With a teacher's field of 0, φ is all noise."""
+    """Replace each φ in `values` by Υ."""
     for row in range(len(values)):
         overlap = load(overlaps, row)
-        store(ledger, BASE, overlap)
-        store(ledger, SPREAD, (1 - overlap) * (1 + overlap))
-        store(ledger, STUDENT_FIELD, load(values, row))
-        store(ledger, PARALLEL, 0)
-        call_amplitude(amplitude, ledger)
-        store(values, row, load(ledger, UPSILON))
+        variance = (1 - overlap) * (1 + overlap)
+        store(values, row, upsilon_by(amplitude, ledger, overlap, variance, load(values, row)))
 
 
 @compiled

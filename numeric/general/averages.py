@@ -23,7 +23,7 @@ from numeric.general.phi_features import (
 from numeric.general.quadrature import Unresolved, integrate
 from numeric.general.work import spend
 from numeric.precision import size_in_bits
-from numeric.rules import ALPHA, PHI, Q, R, Rule, V
+from numeric.rules import ALPHA, PHI, Q, R, Rule, UpsilonAt, V
 from symbolic.inputs.errors import AccuracyError
 from symbolic.teachers import Teacher
 
@@ -105,7 +105,9 @@ def expected_seconds(teacher: Teacher, rule: Rule, digits: int) -> float:
     """A rough cost of `averages` on a modest core, fitted to smooth rules, to refuse in advance."""
     visible = math.sqrt(teacher.squared_norm * (digits + 10))  # levels with a weight that shows
     terms = 8 if teacher.spherical else min(len(teacher.margins), visible)
-    length = 1 + sympy.count_ops(rule.expression) / 10
+    length = (
+        1 + (sympy.count_ops(rule.expression) + 20 * len(rule.expression.atoms(UpsilonAt))) / 10
+    )
     return float(terms * length * (0.01 + 2.5 * (digits / 1000) ** 2.3))
 
 
@@ -161,7 +163,9 @@ def _with_tails(
 
     # The spare e-folds cover the powers of x in the integrands, and mostly save a second round.
     least_depth = digits * math.log(10) + 5
-    depth = least_depth + 10 + 1.5 * narrowness + 2 * _log_of_extreme_constant(step)
+    # A rule with a huge constant, or a tiny one to divide by, may be that large in a far tail.
+    tallest = log_of_extreme_constant(step) if step.has(PHI) else 0
+    depth = least_depth + 10 + 1.5 * narrowness + 2 * tallest
     largest_before = math.inf
     while depth < (_FLOAT_DEPTH if ar is FLOAT else MAX_DEPTH):
         edges, magnitude = fields.edges(depth)
@@ -203,9 +207,9 @@ def _check_what_rounding_hides(
 
 
 @lru_cache(maxsize=256)
-def _log_of_extreme_constant(step: sympy.Expr) -> float:
-    """A rule with a huge constant, or a tiny one to divide by, may be that large in a far tail."""
-    parts = sympy.preorder_traversal(step if step.has(PHI) else sympy.S.One)
+def log_of_extreme_constant(step: sympy.Expr) -> float:
+    """|ln| of the constant in it that is furthest from 1 in size."""
+    parts = sympy.preorder_traversal(step)
     sizes = [abs(part.evalf()) for part in parts if isinstance(part, sympy.Expr) and part.is_number]
     return float(max((abs(sympy.log(size)) for size in sizes if size), default=0))
 

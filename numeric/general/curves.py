@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from numeric.courses import Course
 from numeric.floats import Floats
+from numeric.general.averages import log_of_extreme_constant
 from numeric.general.features import Kind
 from numeric.general.flow import flow
 from numeric.general.quadrature import Unresolved
@@ -15,7 +17,7 @@ from numeric.general.state_features import scan_path, state_features
 from numeric.general.trajectory import DEEPEST, Stuck, Trajectory
 from numeric.general.work import Work, counted
 from numeric.hebb import HebbEngine
-from numeric.rules import ALPHA, Rule
+from numeric.rules import Rule
 from symbolic.inputs.errors import AccuracyError, InputError
 from symbolic.teachers import Teacher
 
@@ -94,6 +96,8 @@ class _Problem:
             if agrees[-1] and (agrees | not_yet).all():
                 curve.y[: len(compared)][~agrees] = 0
                 return curve.y[-len(times) :], curve.doubt[-len(times) :]
+            if attempt and abs(y[-1]) < _NO_OVERLAP * unit and not self._has_extreme_constant:
+                break  # nothing in the rule is small enough to be what holds R so low
             compared = times_and_first
         origin = f"R = {float(self.start or 0):g}"
         advice = (
@@ -104,23 +108,24 @@ class _Problem:
             f"leaves {origin} depends on N; {advice}"
         )
 
+    @property
+    def _has_extreme_constant(self) -> bool:
+        return log_of_extreme_constant(self.rule.relative_step) > -math.log(_NO_OVERLAP) / 2
+
     def _earliest_feature(self, last_alpha: float) -> float:
         """The least R or α at which the rule has a feature: the curve must begin before it.
 
         A schedule that changes too often is found here too, before any time is spent on it.
         """
-        watch = state_features(self.rule.relative_step).watch
-        schedule = watch.where(lambda gauge: gauge.expression.free_symbols == {ALPHA})
+        features = state_features(self.rule.relative_step)
         try:
-            schedule.cut(
-                lambda alpha: np.log([alpha**0, alpha**0, alpha]), np.array([1, last_alpha])
-            )
+            features.schedule.cut(partial(scan_path, 1.0, 0.0), np.log([MIN_ALPHA / 2, last_alpha]))
         except Unresolved as failure:
             raise InputError(
                 f"the rule {self.rule} {failure.problem} to be followed to α = {last_alpha:g}; "
                 "ask for a smaller alpha"
             ) from None
-        return watch.least_scale()
+        return features.watch.least_scale()
 
     def _solve(self, times: Floats, small: float, tolerance: float, *, strict: bool) -> Trajectory:
         """The curve for N = 1/`small`². If not `strict`, errors below the first R are let pass."""

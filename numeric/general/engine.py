@@ -18,8 +18,8 @@ from numeric.general.roots import rule_root_variances
 from numeric.general.work import counted
 from numeric.limits import refuse_if_slow
 from numeric.precision import Exact, as_mpf, bits_for, size_in_bits, to_digits
-from numeric.rules import PHI, Q, R, Rule, V
-from symbolic.inputs.errors import AccuracyError, InputError
+from numeric.rules import PHI, Q, R, Rule, UpsilonAt, V
+from symbolic.inputs.errors import AccuracyError
 from symbolic.teachers import Teacher
 
 _MAX_CANCELLED_BITS = 500
@@ -36,7 +36,7 @@ class GeneralEngine:
     rule: Rule
 
     def drift(self, overlap: Fraction, digits: int) -> mpmath.mpf:
-        self._refuse_schedule("drift")
+        self.rule.refuse_schedule("drift")
         with counted(f"the drift of the rule {self.rule}") as work:
             work.place = f"R = {float(overlap):.6g}"
             return _drift(self.teacher, self.rule, overlap, digits)
@@ -47,18 +47,11 @@ class GeneralEngine:
 
     @numpy_defaults
     def root_variances(self, digits: int) -> list[Exact]:
-        self._refuse_schedule("fixed point")
+        self.rule.refuse_schedule("fixed point")
         return rule_root_variances(self.teacher, self.rule, digits)
 
     def course(self, alpha: Floats, start: Fraction | None) -> Course:
         return rule_course(self.teacher, self.rule, alpha, start)
-
-    def _refuse_schedule(self, quantity: str) -> None:
-        if self.rule.scheduled:
-            raise InputError(
-                f"student {self.rule} has no {quantity} that is independent of α; ask for its "
-                "curve, or fix α with rule.expression.subs(ALPHA, 10)"
-            )
 
 
 def _drift(teacher: Teacher, rule: Rule, overlap: Fraction, digits: int) -> mpmath.mpf:
@@ -67,6 +60,8 @@ def _drift(teacher: Teacher, rule: Rule, overlap: Fraction, digits: int) -> mpma
     It is formed from the product RF, so that a rule with a factor 1/R, like (6), has a value at 0.
     """
     product = Rule(_times_overlap(rule.expression.subs(Q, 1)), name=rule.name)
+    if overlap == 1 and rule.expression.has(UpsilonAt):
+        raise AccuracyError(f"Υ in the rule {rule} jumps at R = 1; ask for an overlap just below 1")
     if overlap == 1 and teacher.dilution:
         return _drift_at_one(teacher, product, digits)
     most_bits = bits_for(digits) + _MAX_CANCELLED_BITS + size_in_bits(1 / (1 - overlap or 1))

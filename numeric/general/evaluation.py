@@ -12,7 +12,8 @@ import numpy as np
 import sympy
 
 from numeric.arithmetic import Arithmetic, Function, Number
-from numeric.rules import PHI
+from numeric.general import upsilon
+from numeric.rules import PHI, UpsilonAt
 
 _ELEMENTARY = ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "asin", "acos", "atan")
 _SPECIAL = ("erf", "erfc")
@@ -57,8 +58,9 @@ def constant(value: sympy.Expr, ar: Arithmetic) -> Number:
 
 @lru_cache(maxsize=1024)
 def operations(expression: sympy.Basic) -> int:
-    """How many steps its `program` has."""
-    return len(set(sympy.postorder_traversal(expression)))
+    """What its `program` costs, in units of one ordinary step."""
+    steps = len(set(sympy.postorder_traversal(expression)))
+    return steps + upsilon.OPERATIONS * len(expression.atoms(UpsilonAt))
 
 
 def _operation(node: sympy.Basic, ar: Arithmetic) -> Callable[..., Number]:
@@ -66,6 +68,8 @@ def _operation(node: sympy.Basic, ar: Arithmetic) -> Callable[..., Number]:
     if node.is_Number or node.is_NumberSymbol:
         value = constant(node, ar)
         return lambda: value
+    if isinstance(node, UpsilonAt):
+        return lambda _, field, variance: upsilon.values(node.prior, ar, field, variance)
     if name in _ELEMENTARY + _SPECIAL:
         return ar.function(name)
     if name in _FOLDS:

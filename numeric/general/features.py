@@ -23,7 +23,7 @@ from numeric.general.evaluation import Values, operations
 from numeric.general.intervals import Interval, absolute, bounds, signs
 from numeric.general.quadrature import Panels, Unresolved
 from numeric.general.work import spend
-from numeric.rules import PHI
+from numeric.rules import PHI, UpsilonAt
 
 MAX_PIECES = 20_000
 """A rule that needs more pieces at once oscillates too fast, and is refused."""
@@ -83,6 +83,11 @@ def _own_gauges(node: sympy.Basic) -> Iterator[Gauge]:
             yield from _base_gauges(node.args[0])
         case sympy.sin() | sympy.cos():
             yield Gauge(Kind.ANGLE, node.args[0])
+        case UpsilonAt(args=(m, field, variance)):
+            # Near R = 1, Υ has steps of width v√m, about where √m Rφ is even. For m = ∞, a knee.
+            steps = sympy.sin(sympy.pi * sympy.sqrt(m) * field / 2) / (m * variance)
+            if m != 1:
+                yield Gauge(Kind.ARGUMENT, steps if m else field / sympy.sqrt(variance))
         case sympy.Piecewise():
             pass  # its inequalities are nodes of their own
         case _ if sides := decided_by(node):
@@ -153,7 +158,7 @@ def _on_scale(kind: Kind, x: Interval) -> Interval:
 
 def _tightened(expression: sympy.Expr, plain: Interval, box: Values, ar: Arithmetic) -> Interval:
     """Plain bounds are far too wide where terms cancel, as in an expanded (φ − c)²."""
-    if expression.has(sympy.Heaviside, sympy.sign, sympy.Piecewise):
+    if expression.has(sympy.Heaviside, sympy.sign, sympy.Piecewise, UpsilonAt):
         return plain
     middle = {symbol: (x + x[::-1]) / 2 for symbol, x in box.items()}
     centre, radius = bounds(expression, ar)(middle)[0], 0

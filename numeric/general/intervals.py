@@ -12,6 +12,7 @@ import numpy as np
 import sympy
 
 from numeric.arithmetic import Arithmetic, Function, Number
+from numeric.general import upsilon
 from numeric.general.evaluation import Evaluator, constant, program
 
 type Interval = Number
@@ -69,6 +70,9 @@ def _operation(node: sympy.Basic, ar: Arithmetic) -> Function:
         case "Mul" if node.args[0].is_Rational:
             order = slice(None, None, 1 if node.args[0] > 0 else -1)
             return lambda factor, *rest: factor * reduce(_product, rest)[order]
+        case "UpsilonAt" | "UpsilonSlope":
+            bound = upsilon.value_bounds if name == "UpsilonAt" else upsilon.slope_bounds
+            return lambda _, field, variance: bound(node.prior, ar, field, variance)
         case "sign":
             return lambda x: ar.number(signs(x))
         case _ if name in _FOLDS:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 import sympy
+from numpy.typing import ArrayLike
 
 from numeric.arithmetic import FLOAT, Arithmetic, Number, array_arithmetic
 from numeric.floats import Floats
@@ -142,6 +143,7 @@ class StateFeatures:
             for centre in _centres(own):
                 found += [Gauge(Kind.ARGUMENT, centre), *_along(own, centre)]
         self.watch = Watch(tuple(dict.fromkeys(found))).where(_moves)
+        self.schedule = self.watch.where(lambda gauge: gauge.expression.free_symbols == {ALPHA})
         self.walls = [switch for kind, switch in _by_phi(own)[0] if kind is Kind.SWITCH]
         """The switches that are free of φ. The drift itself may jump where one is zero."""
 
@@ -154,8 +156,8 @@ class StateFeatures:
 state_features = lru_cache(maxsize=64)(StateFeatures)
 
 
-def scan_path(y: Floats, log_q: float = 0.0, log_alpha: float = 0.0) -> Floats:
-    """The path on which only artanh R moves."""
+def scan_path(y: ArrayLike, log_q: ArrayLike = 0.0, log_alpha: ArrayLike = 0.0) -> Floats:
+    """The path on which one coordinate moves, and the others are single numbers."""
     return np.array(np.broadcast_arrays(y, log_q, log_alpha))
 
 

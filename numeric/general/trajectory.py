@@ -5,17 +5,18 @@ The solver is left to take its own steps. Each is then checked by `state_feature
 has gone too far ends the *leg*: the solver starts afresh from the last place that is sound.
 """
 
-import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import count, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.integrate import LSODA, DenseOutput
+from scipy.integrate import BDF, LSODA, DenseOutput
 from scipy.optimize import brentq
 
 from numeric.floats import Floats
-from numeric.general.state_features import SLIVER, StateFeatures, Watch, magnitudes
+from numeric.general.features import Kind
+from numeric.general.state_features import SLIVER, StateFeatures, Watch, magnitudes, scan_path
 from numeric.general.walls import Flow, Wall
 
 DEEPEST = 70.0
@@ -24,11 +25,20 @@ DEEPEST = 70.0
 _LONGEST_STEP = 4.0
 """In ln α. A longer one could leap from where nothing moves yet to where all is over."""
 
+_FIRST_STEP = 1e-4
+"""Of a leg, as a fraction of the time in which the state changes or relaxes."""
+
 _FINEST = 1e-12
 """The relative error allowed in a step just after a feature: well above the quadrature's noise."""
 
 _NUDGE, _LEG_NUDGE = 1e-6, 1e-4
 """The Jacobian's differences, relative to the state, and at most this much of the leg so far."""
+
+_SHRUNK = 1e-6
+"""A leg also ends when R falls to this fraction, since counting from its origin loses R's digits."""
+
+_SHORTEST_SPELL = 1e-7
+"""In ln α, between two jumps of a schedule. Slivers would blur a shorter one's seventh digit."""
 
 _LARGEST_BATCH = 32
 """Steps are checked together, since a check costs about the same for many as for one."""
@@ -41,6 +51,8 @@ _VANISHING, _STAND_OFF = 0.1, 1e4
 
 _LONGEST_DELAY = 1e-3
 """In ln α. A curve whose timing is less certain than this is refused."""
+
+_CROWDED = "two of the rule's breaks are closer than float64 can resolve"
 
 
 class Stuck(ArithmeticError):
@@ -93,23 +105,40 @@ class Trajectory:
         self._floors = np.array([floor, tolerance])
         self._wall: Wall | None = None
         self._delay = 0.0
-        self.state = state
+        self.state = state.astype(float)
         self.y = np.full_like(times, state[0])
         """artanh R at each of the times."""
         self.doubt = np.zeros_like(times)
         """What the uncertain timing of slow passages adds to the error of `y`."""
-        stop = times[-1]
-        while self.state[2] < times[-1]:
-            stop = self._leg(stop - self.state[2]) or times[-1]
-            self._floors = _FINEST * magnitudes(self.state)[:2]
+        for end, resumed in [*self._scheduled_breaks(), (times[-1], times[-1])]:
+            stop = end
+            while self.state[2] < end:
+                before = self.state[0]
+                stop = end if (next_stop := self._leg(stop)) is None else next_stop
+                if abs(self.state[0]) >= _SHRUNK * abs(before):
+                    self._floors = _FINEST * magnitudes(self.state)[:2]
+            self.state[2] = resumed
 
-    def _leg(self, length: float) -> float | None:
-        """Go on for `length`, or less. Returns where the next leg must stop, if that is known."""
+    def _scheduled_breaks(self) -> Floats:
+        """The slivers of ln α in which the rule jumps. The solver need not look beyond one."""
+        span = np.array([self.state[2], self._times[-1]])
+        path = partial(scan_path, self.state[0], 0.0)
+        _, breaks = self._features.schedule.switches.cut(path, span)
+        for (low, high), gap in zip(breaks, np.diff(breaks[:, 0], append=np.inf), strict=True):
+            before, after = path(np.array([low, high])).T
+            if gap < _SHORTEST_SPELL or len(self._features.walls_between(before, after)) > 1:
+                raise Stuck(before, _CROWDED)
+        return breaks
+
+    def _leg(self, end: float) -> float | None:
+        """Go on to ln α = `end`, or less far. Returns where the next leg must stop, if known."""
+        known = [gauge.expression for gauge in self._features.schedule.switches.gauges]
+        known += [self._wall.switch] if self._wall else []
         watch = self._features.watch.where(
-            lambda gauge: not self._wall or gauge.expression != self._wall.switch
+            lambda gauge: gauge.kind is not Kind.SWITCH or gauge.expression not in known
         )
         last = None
-        for step, restless in self._checked(self._steps(length), watch):
+        for step, restless in self._checked(self._steps(end), watch):
             if restless:
                 ends = np.array([step.begin, step.end])
                 edges, slivers = watch.smooth.cut(step.watched, ends)
@@ -127,17 +156,22 @@ class Trajectory:
                 self._leave(step, self._wall)
                 return None
             self._record(last := step)
+            if abs(self.state[0]) < _SHRUNK * abs(step.origin[0]):
+                return end
         assert last
-        self.state[2] = max(self.state[2], np.nextafter(last.origin[2], math.inf))
+        self.state[2] = end
         self._note_timing(last)
         return None
 
-    def _steps(self, length: float) -> Iterator[Step]:
-        origin, size = self.state, 2 if self._moving[1] else 1
+    def _steps(self, end: float) -> Iterator[Step]:
+        origin, size, length = self.state, 2 if self._moving[1] else 1, end - self.state[2]
         flow = self._wall.sliding if self._wall else self._flow
 
         def state_at(time: float, moved: Floats) -> Floats:
-            return np.add(origin, [moved[0], moved[1] if size == 2 else 0.0, time], dtype=float)
+            state = np.array(origin)
+            state[:size] += moved
+            state[2] = min(origin[2] + time, end)  # rounding must not carry it over a break
+            return state
 
         def slope(time: float, moved: Floats) -> Floats:
             if not np.isfinite(moved).all():
@@ -152,16 +186,13 @@ class Trajectory:
             changed = np.array([slope(time, moved + nudge) for nudge in np.diag(nudges)])
             return np.asarray((changed - slope(time, moved)).T / nudges)
 
-        solver = LSODA(  # near a fixed point the equation is stiff
-            slope,
-            0.0,
-            np.zeros(size),
-            length,
-            max_step=_LONGEST_STEP,
-            rtol=self._tolerance,
-            atol=self._floors[:size],
-            jac=jacobian,
-        )
+        options: dict[str, Any] = {"max_step": _LONGEST_STEP, "jac": jacobian}
+        options |= {"rtol": self._tolerance, "atol": self._floors[:size]}
+        # LSODA's own first step ignores stiffness, and fails if a leg begins on a fixed point.
+        still = np.zeros(size)
+        pace = abs(slope(0, still)) / magnitudes(origin)[:size] + abs(jacobian(0, still).diagonal())
+        first = min(length, _FIRST_STEP / max(*pace, 1))
+        solver: LSODA | BDF = LSODA(slope, 0.0, still, length, first_step=first, **options)
         milestone = 0.0
         for steps in count(1):
             begin = solver.t
@@ -174,6 +205,11 @@ class Trajectory:
             yield Step(origin, solver.dense_output(), begin, solver.t)
             if solver.status == "finished":
                 return
+            # LSODA takes a Jacobian once the equation is stiff, and trusts it for many steps. A
+            # schedule can shrink it by orders of magnitude meanwhile, and wrong steps would pass.
+            if self._moving[2] and isinstance(solver, LSODA) and solver.njev:
+                first = min(solver.t - begin, length - solver.t)
+                solver = BDF(slope, solver.t, solver.y, length, first_step=first, **options)
 
     def _checked(self, steps: Iterator[Step], watch: Watch) -> Iterator[tuple[Step, bool]]:
         """Each step, and whether it may have passed a feature."""
@@ -201,7 +237,7 @@ class Trajectory:
         walls = [Wall(each, self._flow) for each in self._features.walls_between(before, after)]
         walls = [wall for wall in walls if wall != self._wall]
         if len(walls) > 1:
-            raise Stuck(before, "two of the rule's breaks are closer than float64 can resolve")
+            raise Stuck(before, _CROWDED)
         for wall in walls:
             if not self._moving[1:].any() and self._ends_at(wall, before, after):
                 self.y[self._times >= self.state[2]] = self.state[0]

@@ -15,7 +15,17 @@ from numeric.arithmetic import FLOAT, wide_arithmetic
 from numeric.floats import Floats
 from numeric.limits import MAX_TEACHER
 from numeric.students import Hebb, Optimal, Student
-from simulation.kernel.learning_step import HEBB_STEP, UPSILON, constant, situation, take_step
+from simulation.kernel.learning_step import (
+    BASE,
+    HEBB_STEP,
+    PARALLEL,
+    SPREAD,
+    STUDENT_FIELD,
+    UPSILON,
+    constant,
+    situation,
+    take_step,
+)
 from simulation.simd.compiling import callback, inlined
 from simulation.simd.lanes import (
     Lanes,
@@ -35,7 +45,7 @@ from simulation.simd.special_functions import bounded_exp, erfcx, exp
 from symbolic.inputs.errors import InputError
 from symbolic.teachers import Teacher
 lazy from numeric.rules import Rule
-lazy from simulation.kernel.rule_amplitudes import compile_rule
+lazy from simulation.kernel.rule_amplitudes import compile_rule, rule_constants
 
 # The ledger's constants for (6): the last level's index, the levels' spacing, and w_k, k w_k, ….
 _TOP, _SPACING, _WEIGHTS = range(3)
@@ -61,7 +71,7 @@ _NEGLIGIBLE = 2.0**-56
 @lru_cache
 def amplitude_constants(student: Student) -> tuple[float, ...]:
     if not isinstance(student, Optimal):
-        return ()
+        return () if student == Hebb() or not isinstance(student, Rule) else rule_constants(student)
     prior = student.prior
     if not (m := prior.dilution):
         return float(2 * prior.flip / (1 - 2 * prior.flip)), float(prior.noise**2)
@@ -108,6 +118,17 @@ _built_in = cache(callback)
 def call_amplitude(builder: Any, address: Any, ledger: Any) -> Any:
     kind = ir.FunctionType(address.type, [ledger.type])
     return builder.call(builder.inttoptr(address, kind.as_pointer()), [ledger])
+
+
+@inlined
+def upsilon_by(address: int, ledger: Floats, overlap: Lanes, variance: Lanes, phi: Lanes) -> Lanes:
+    """Υ from the amplitude of a rule (6), on a spare ledger. Its teacher's field stays 0."""
+    store(ledger, BASE, overlap)
+    store(ledger, SPREAD, variance)
+    store(ledger, STUDENT_FIELD, phi)
+    store(ledger, PARALLEL, 0)
+    call_amplitude(address, ledger)
+    return load(ledger, UPSILON)
 
 
 def _hebb(ledger: Floats) -> int:

@@ -32,7 +32,7 @@ LABEL, INPUT_SQUARE, ALPHA = range(17, 20)
 # The w, z and χ² of `background`.
 BACKGROUND, BACKGROUND_ALONG, BACKGROUND_ACROSS = range(20, 23)
 # One row holds 1/N. The amplitude's constants fill the rest.
-_INVERSE_SIZE, _CONSTANTS = range(23, 25)
+_INVERSE_SIZE, CONSTANTS = range(23, 25)
 
 TIE = 1e-11
 """A smaller |φ| is a zero with rounding error. Zeros occur when the weights lie on a lattice."""
@@ -40,17 +40,17 @@ TIE = 1e-11
 
 def new_ledger(size: int, runs: int, constants: Sequence[float]) -> Floats:
     """`runs` students at J = 0. The other lanes idle on NaN, which prolongs no loop."""
-    ledger = aligned_zeros(_CONSTANTS + math.ceil(len(constants) / LANES))
+    ledger = aligned_zeros(CONSTANTS + math.ceil(len(constants) / LANES))
     ledger[HEBB_STEP] = math.sqrt(size)
     ledger[INPUT_SQUARE], ledger[_INVERSE_SIZE] = size, 1 / size
     ledger[:_INVERSE_SIZE, runs:] = math.nan
-    ledger[_CONSTANTS:].flat[: len(constants)] = constants
+    ledger[CONSTANTS:].flat[: len(constants)] = constants
     return ledger
 
 
 @inlined
 def constant(ledger: Floats, index: int) -> float:
-    return float(pick(ledger, _CONSTANTS, index))
+    return float(pick(ledger, CONSTANTS, index))
 
 
 @inlined

@@ -4,26 +4,31 @@ import math
 import operator
 from collections.abc import Callable
 from functools import cache, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 from llvmlite import ir
+from numba import types
 from numba.extending import intrinsic
 
 from numeric.floats import Floats
-from numeric.rules import ALPHA, PHI, Q, R, Rule, V
+from numeric.rules import ALPHA, PHI, Q, R, Rule, UpsilonAt, V
+from numeric.students import Optimal
+from simulation.kernel.amplitudes import amplitude_address, amplitude_constants, upsilon_by
 from simulation.kernel.learning_step import ALPHA as ALPHA_ROW
 from simulation.kernel.learning_step import (
+    CONSTANTS,
     HEBB_STEP,
     LAST_LENGTH,
     LAST_OVERLAP,
     LAST_PHI,
     TIE,
     geometry,
+    new_ledger,
     take_step,
 )
 from simulation.simd.compiling import callback, inlined
-from simulation.simd.lanes import LANES, REALS, Lanes, call, load, sqrt, store, where
+from simulation.simd.lanes import LANES, REALS, Lanes, at_least, call, load, sqrt, store, where
 from simulation.simd.special_functions import (
     acos,
     asin,
@@ -38,31 +43,59 @@ from simulation.simd.special_functions import (
 )
 from symbolic.inputs.arguments import shown
 from symbolic.inputs.errors import InputError
+from symbolic.teachers import Teacher
 
 _LENGTH = sympy.Dummy("length", positive=True)
+_LEDGER = sympy.Dummy("ledger")
 
 _MAX_MULTIPLIED_POWER = 64
+"""Up to here a power is repeated multiplication, which is faster than exp(y ln x)."""
+
+_LEAST_SQUARE = 1e-100
+"""Stands for R² = 0 where Υ's argument Rφ is divided by R."""
+
+
+class _Spare(NamedTuple):
+    address: int
+    """Of the built-in amplitude."""
+    row: int
+    """Where its spare ledger begins, within the rule's own."""
+
+
+@cache
+def _spare_ledgers(rule: Rule) -> dict[Optimal, Floats]:
+    """One for each Υ in the rule, on which the built-in amplitude computes it."""
+    priors = sorted({node.prior for node in rule.relative_step.atoms(UpsilonAt)}, key=str)
+    return {each: new_ledger(1, LANES, amplitude_constants(each)) for each in map(Optimal, priors)}
+
+
+def rule_constants(rule: Rule) -> tuple[float, ...]:
+    """The constants in a rule's ledger: its spare ledgers, one after the other."""
+    return tuple(*ledger.flat for ledger in _spare_ledgers(rule).values())
 
 
 @cache
 def compile_rule(rule: Rule) -> Any:
     """The rule as the kernel calls it: see `simulation.kernel.amplitudes`."""
     expression = rule.relative_step.xreplace({Q: _LENGTH**2})
+    spares, row = {}, CONSTANTS
+    for student, spare in _spare_ledgers(rule).items():
+        spares[student.prior], row = _Spare(amplitude_address(student), row), row + len(spare)
 
     @intrinsic  # type: ignore[untyped-decorator]
     def relative_step(
-        typing: Any, phi: Any, overlap: Any, variance: Any, length: Any, alpha: Any
+        typing: Any, ledger: Any, phi: Any, overlap: Any, variance: Any, length: Any, alpha: Any
     ) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            symbols = dict(zip((PHI, R, V, _LENGTH, ALPHA), values, strict=True))
-            return _Translator(context, builder, symbols).value(expression)
+            symbols = dict(zip((_LEDGER, PHI, R, V, _LENGTH, ALPHA), values, strict=True))
+            return _Translator(context, builder, symbols, spares).value(expression)
 
-        return REALS(phi, overlap, variance, length, alpha), emit
+        return REALS(ledger, phi, overlap, variance, length, alpha), emit
 
     def amplitude(ledger: Floats) -> int:
         phi, overlap, variance, norm = geometry(ledger)
         phi, length = where(abs(phi) < TIE, 0, phi), norm / load(ledger, HEBB_STEP)
-        step = relative_step(phi, overlap, variance, length, load(ledger, ALPHA_ROW))
+        step = relative_step(ledger, phi, overlap, variance, length, load(ledger, ALPHA_ROW))
         due = take_step(ledger, norm * step)
         store(ledger, LAST_PHI, phi)
         store(ledger, LAST_OVERLAP, overlap)
@@ -70,6 +103,12 @@ def compile_rule(rule: Rule) -> Any:
         return due
 
     return callback(amplitude, cache=False)
+
+
+@inlined
+def _upsilon(address: int, ledger: Floats, field: Lanes, variance: Lanes) -> Lanes:
+    overlap = sqrt(at_least(1 - variance, _LEAST_SQUARE))
+    return upsilon_by(address, ledger, overlap, variance, field / overlap)
 
 
 # Truth is 1 or 0, and NaN where it is undefined. All of these pass a NaN on, so that a rule that is
@@ -126,14 +165,23 @@ _C_LIBRARY = {"sin", "cos"}
 class _Translator:
     """Writes the instructions for an expression, each distinct subexpression once."""
 
-    def __init__(self, context: Any, builder: Any, symbols: dict[sympy.Basic, Any]) -> None:
+    def __init__(
+        self,
+        context: Any,
+        builder: Any,
+        symbols: dict[sympy.Basic, Any],
+        spares: dict[Teacher, _Spare],
+    ) -> None:
+        self._spares = spares
         self._context, self._builder, self._symbols = context, builder, symbols
         self.value = cache(self._translate)
 
     def _translate(self, node: sympy.Basic) -> Any:
         if node.is_Symbol:
             return self._symbols[node]
-        if node.is_number:
+        if isinstance(node, UpsilonAt):
+            return self._upsilon(node)
+        if node.is_number and not node.has(UpsilonAt):
             return self._context.get_value_type(REALS)(_real_constant(node))
         if node.is_Pow:
             return self._power(*node.args)
@@ -166,10 +214,17 @@ class _Translator:
         power = reduce(lambda x, y: self._apply(operator.mul, x, y), factors)
         return power if exponent > 0 else self._apply(operator.truediv, x.type(1.0), power)
 
-    def _apply(self, function: Callable[..., Any], *values: Any) -> Any:
+    def _upsilon(self, node: UpsilonAt) -> Any:
+        (address, row), whole = self._spares[node.prior], ir.IntType(64)
+        ledger = self._builder.gep(self._symbols[_LEDGER], [whole(row * LANES)])
+        kinds = types.int64, types.CPointer(types.float64), REALS, REALS
+        values = map(self.value, node.args[1:])
+        return self._apply(_upsilon, whole(address), ledger, *values, kinds=kinds)
+
+    def _apply(self, function: Callable[..., Any], *values: Any, kinds: Any = None) -> Any:
         typing = self._context.typing_context
         callee = typing.resolve_value_type(function)
-        signature = typing.resolve_function_type(callee, (REALS,) * len(values), {})
+        signature = typing.resolve_function_type(callee, kinds or (REALS,) * len(values), {})
         return self._context.get_function(callee, signature)(self._builder, values)
 
     def _lane_by_lane(self, name: str, *values: Any) -> Any:

@@ -5,8 +5,9 @@ import pytest
 import sympy
 from sympy import Heaviside, Max, Min, Piecewise, Rational, exp, pi, sqrt
 
+import numeric
 import simulation
-from numeric import PHI, Q, R, Rule, V
+from numeric import ALPHA, PHI, Q, R, Rule, Upsilon, V
 from numeric.rules import FUNCTIONS
 from symbolic import AccuracyError, InputError
 
@@ -47,6 +48,27 @@ def test_the_limiting_rule_written_out_is_the_built_in_one():
     written = Rule(sqrt(2 * Q * V / pi) / R * exp(-(x**2)) / sympy.erfc(-x))
     gains = [simulation.sample_drift(3, rule, 51, 0.9, 1000, 0) for rule in (written, "inf")]
     np.testing.assert_allclose(*gains, atol=1e-12)
+
+
+def test_upsilon_is_that_of_the_built_in_rules():
+    size, overlap, samples = 51, 0.9, 200
+    phi = simulation.sample_stabilities(1, size, overlap, samples, 0)
+    mixed = Upsilon(9) - Upsilon(301) / 3 + Upsilon("inf").subs(PHI, PHI - 1) + Upsilon(1) ** 2
+    gains = simulation.sample_drift(1, Rule(mixed), size, overlap, samples, 0)
+    nine, many, one = (numeric.arrays.upsilon(m, overlap, phi) for m in (9, 301, 1))
+    f = nine - many / 3 + numeric.arrays.upsilon("inf", overlap, phi - 1) + one**2
+    stepped = (overlap + f / size) ** 2 / (1 + (2 * f * phi + f * f) / size)
+    np.testing.assert_allclose(gains, size * (stepped - overlap**2), rtol=1e-11, atol=1e-12)
+
+
+def test_runs_follow_a_schedule_of_upsilon():
+    rule = Rule(sqrt(Q) * Upsilon(3) * Piecewise((1, ALPHA < 2), (0, ALPHA < 3), (2 / ALPHA, True)))
+    runs = simulation.learn(1, rule, 400, [800, 1199, 2400], range(32), 0).error
+    np.testing.assert_allclose(runs[:, 0], runs[:, 1], rtol=1e-12)  # the 800th example has α = 2
+    theory = numeric.curve(1, rule, [2, 3, 6]).error
+    np.testing.assert_allclose(runs.mean(axis=0), theory, rtol=0.05)
+    with pytest.raises(InputError, match="independent of α"):
+        simulation.sample_drift(1, rule, 11, 0.5, 10, 0)
 
 
 def test_a_scale_free_rule_outlives_the_range_of_q():

@@ -10,8 +10,9 @@ import numpy as np
 import numeric
 import simulation
 from numeric.floats import Floats
+from numeric.students import StudentLike
 from simulation.statistics.student_t import t_quantile
-from symbolic.teachers import INFINITE
+from symbolic.teachers import INFINITE, SPHERE, Teacher
 from verification.claim import Claim, Evidence, Outcome, Preset, Settings
 from verification.exhibits import Plot
 from verification.figures.power_laws import power_laws
@@ -44,28 +45,36 @@ ALLOWANCE = 0.04
 """In the log error, for finite N and for α not yet being infinite."""
 FALSE_ALARM = 1e-5
 
+SCOPE = (
+    r"The ODE at $\alpha=10^6$ and $10^7$, to a relative $10^{-4}$. The mean log error of "
+    r"40 runs at $N=96$ (160 at $N=256$ with `--full`) at $\alpha=100$ and $800$, by a "
+    r"$t$ test at a false-alarm rate of $10^{-5}$, with 0.04 allowed for finite $N$ and "
+    r"$\alpha$."
+)
+
 
 @cache
-def _ode(student: str) -> Floats:
-    return numeric.curve(INFINITE, student, np.append(DRAWN, LATE)).error
+def _ode(teacher: Teacher, student: StudentLike) -> Floats:
+    return numeric.curve(teacher, student, np.append(DRAWN, LATE)).error
 
 
 @cache
-def _log_errors(student: str, settings: Settings) -> Floats:
+def _log_errors(teacher: Teacher, student: StudentLike, settings: Settings) -> Floats:
     """ln(error), as [run, α]."""
     size, runs = SIZE[settings], RUNS[settings]
     seed = settings.seed_for("sphere laws")
     examples = (SIMULATED * size).astype(np.int64)
-    return np.log(simulation.learn(INFINITE, student, size, examples, range(runs), seed).error)
+    return np.log(simulation.learn(teacher, student, size, examples, range(runs), seed).error)
 
 
-def _check(student: str, law: Law, settings: Settings) -> Outcome:
-    late = _ode(student)[-2:]
+def check_law(teacher: Teacher, student: StudentLike, law: Law, settings: Settings) -> Outcome:
+    """Whether both the ODE and the runs follow the law, as `SCOPE` says."""
+    late = _ode(teacher, student)[-2:]
     exponent = math.log(late[1] / late[0]) / math.log(LATE[1] / LATE[0])
     constant = late[1] / LATE[1] ** law.exponent
     ode_agrees = np.all(abs(late / law.at(LATE) - 1) <= ODE_TOLERANCE)
 
-    logs, alpha = _log_errors(student, settings)[:, TESTED], SIMULATED[TESTED]
+    logs, alpha = _log_errors(teacher, student, settings)[:, TESTED], SIMULATED[TESTED]
     gap = logs.mean(axis=0) - np.log(law.at(alpha))
     quantile = t_quantile(len(logs), FALSE_ALARM, tests=len(alpha))
     allowed = ALLOWANCE + quantile * logs.std(axis=0, ddof=1) / math.sqrt(len(logs))
@@ -80,8 +89,10 @@ def _check(student: str, law: Law, settings: Settings) -> Outcome:
 
 
 def _exhibits(settings: Settings) -> Iterator[Plot]:
-    theory = {student: _ode(student)[: len(DRAWN)] for student in LAWS}
-    runs = {student: np.exp(_log_errors(student, settings).mean(axis=0)) for student in LAWS}
+    theory = {student: _ode(SPHERE, student)[: len(DRAWN)] for student in LAWS}
+    runs = {
+        student: np.exp(_log_errors(SPHERE, student, settings).mean(axis=0)) for student in LAWS
+    }
     laws = {student: law.at(DRAWN) for student, law in LAWS.items()}
     yield power_laws(DRAWN, theory, laws, SIMULATED, runs)
 
@@ -96,16 +107,11 @@ def _law(student: str, title: str, rule: str, law: str, wrong: dict[str, Law]) -
             rf"$\alpha\to\infty$, the error $$e_g\simeq {law}.$$"
         ),
         evidence=Evidence.STATISTICAL,
-        scope=(
-            r"The ODE at $\alpha=10^6$ and $10^7$, to a relative $10^{-4}$. The mean log error of "
-            r"40 runs at $N=96$ (160 at $N=256$ with `--full`) at $\alpha=100$ and $800$, by a "
-            r"$t$ test at a false-alarm rate of $10^{-5}$, with 0.04 allowed for finite $N$ and "
-            r"$\alpha$."
-        ),
+        scope=SCOPE,
         rests_on=("eq-3",),
         implemented_by="numeric.curve",
         exhibits=_exhibits if student == INFINITE else None,
-        check=partial(_check, student),
+        check=partial(check_law, SPHERE, student),
         printed=LAWS[student],
         wrong=wrong,
     )
