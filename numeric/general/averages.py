@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from numeric.arithmetic import FLOAT, Number, array_arithmetic
 from numeric.general.evaluation import Values, evaluator, operations
-from numeric.general.fields import Fields, fields_of
-from numeric.general.phi_features import (
+from numeric.general.features.in_phi import (
     TOO_NARROW,
     Breaks,
     Line,
@@ -20,6 +19,7 @@ from numeric.general.phi_features import (
     largest_near,
     rounding,
 )
+from numeric.general.fields import Fields, fields_of
 from numeric.general.quadrature import Unresolved, integrate
 from numeric.general.work import spend
 from numeric.precision import size_in_bits

@@ -13,7 +13,7 @@ from numeric.arithmetic import Number, fast_arithmetic
 from numeric.courses import Course
 from numeric.floats import Floats, numpy_defaults
 from numeric.general.averages import averages, expected_seconds
-from numeric.general.curves import rule_course
+from numeric.general.curve.limit import rule_course
 from numeric.general.roots import rule_root_variances
 from numeric.general.work import counted
 from numeric.limits import refuse_if_slow

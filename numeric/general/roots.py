@@ -1,6 +1,6 @@
 """Where learning stops under a rule F = √Q f(φ, R), to any number of digits.
 
-The drift is sampled along y = artanh R, on a grid that `state_features` has refined around the
+The drift is sampled along y = artanh R, on a grid that `features.in_state` has refined around the
 rule's features. A root is where it stops being positive, whether it crosses zero or jumps.
 """
 
@@ -19,9 +19,9 @@ from numeric.arithmetic import Number, array_arithmetic
 from numeric.floats import Floats
 from numeric.general.averages import expected_seconds
 from numeric.general.evaluation import evaluator
+from numeric.general.features.in_state import SLIVER, scan_path, state_features
 from numeric.general.flow import Flow, flow, overlap_at
 from numeric.general.quadrature import Unresolved
-from numeric.general.state_features import SLIVER, scan_path, state_features
 from numeric.general.work import Work, counted
 from numeric.limits import refuse_if_slow
 from numeric.precision import Exact, bits_for

@@ -14,8 +14,8 @@ from numeric.students import Hebb, Optimal, Student
 from numeric.vector.irregular_levels import IrregularLevels
 from symbolic.teachers import Teacher
 lazy from numeric.general.evaluation import Values, evaluator
-lazy from numeric.general.phi_features import edges_in_phi
-lazy from numeric.general.state_features import Watch, state_features
+lazy from numeric.general.features.in_phi import edges_in_phi
+lazy from numeric.general.features.in_state import Watch, state_features
 lazy from numeric.rules import ALPHA, PHI, Q, R, Rule, V
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.integrate import LSODA
 
 from numeric.floats import Floats
-from numeric.general.curves import MIN_ALPHA
+from numeric.general.curve.limit import MIN_ALPHA
 from numeric.general.quadrature import Unresolved
 from numeric.students import Hebb, Optimal
 from numeric.vector.motion import Motion, motion

@@ -20,8 +20,8 @@ import numeric
 from numeric import PHI, Q, R, Rule, V
 from numeric.arithmetic import FLOAT, array_arithmetic
 from numeric.general.evaluation import evaluator
-from numeric.general.intervals import bounds
-from numeric.general.phi_features import edges_in_phi
+from numeric.general.features.in_phi import edges_in_phi
+from numeric.general.features.intervals import bounds
 from numeric.rules import FUNCTIONS
 from symbolic import AccuracyError, InputError
 

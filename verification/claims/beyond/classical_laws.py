@@ -10,7 +10,7 @@ import numpy as np
 import numeric
 import simulation
 from numeric.floats import Floats
-from numeric.students import StudentLike
+from numeric.students import Student
 from simulation.statistics.student_t import t_quantile
 from symbolic.teachers import INFINITE, SPHERE, Teacher
 from verification.claim import Claim, Evidence, Outcome, Preset, Settings
@@ -54,12 +54,12 @@ SCOPE = (
 
 
 @cache
-def _ode(teacher: Teacher, student: StudentLike) -> Floats:
+def _ode(teacher: Teacher, student: Student | str) -> Floats:
     return numeric.curve(teacher, student, np.append(DRAWN, LATE)).error
 
 
 @cache
-def _log_errors(teacher: Teacher, student: StudentLike, settings: Settings) -> Floats:
+def _log_errors(teacher: Teacher, student: Student | str, settings: Settings) -> Floats:
     """ln(error), as [run, α]."""
     size, runs = SIZE[settings], RUNS[settings]
     seed = settings.seed_for("sphere laws")
@@ -67,7 +67,7 @@ def _log_errors(teacher: Teacher, student: StudentLike, settings: Settings) -> F
     return np.log(simulation.learn(teacher, student, size, examples, range(runs), seed).error)
 
 
-def check_law(teacher: Teacher, student: StudentLike, law: Law, settings: Settings) -> Outcome:
+def check_law(teacher: Teacher, student: Student | str, law: Law, settings: Settings) -> Outcome:
     """Whether both the ODE and the runs follow the law, as `SCOPE` says."""
     late = _ode(teacher, student)[-2:]
     exponent = math.log(late[1] / late[0]) / math.log(LATE[1] / LATE[0])

@@ -9,11 +9,11 @@ from functools import partial
 lazy import sympy
 
 import numeric
-from symbolic import Teacher
+from symbolic.teachers import INFINITE, Teacher
 from verification.claim import Claim, Evidence, Outcome, Settings
 from verification.claims.beyond.classical_laws import SCOPE, Law, check_law
 
-FLIPPING = Teacher("inf", flip=0.1)
+FLIPPING = Teacher(INFINITE, flip=0.1)
 
 
 def _check_schedule(law: Law, settings: Settings) -> Outcome:

@@ -1,4 +1,4 @@
-"""Where a rule has features in R, Q and α, along a scan or a learning curve. See `features`.
+"""Where a rule has features in R, Q and α, along a scan or a learning curve. See `gauges`.
 
 The drift is an average over φ, so a gauge that involves φ too makes a feature of the drift in one
 of three ways, and each is watched:
@@ -20,9 +20,17 @@ from numpy.typing import ArrayLike
 from numeric.arithmetic import FLOAT, Arithmetic, Number, array_arithmetic
 from numeric.floats import Floats
 from numeric.general.evaluation import Values, evaluator
-from numeric.general.features import Gauge, Kind, Mask, cut_until_calm, gauges, readings, slope
-from numeric.general.intervals import absolute, spanning
-from numeric.general.phi_features import zero_of
+from numeric.general.features.gauges import (
+    Gauge,
+    Kind,
+    Mask,
+    cut_until_calm,
+    gauges,
+    readings,
+    slope,
+)
+from numeric.general.features.in_phi import zero_of
+from numeric.general.features.intervals import absolute, spanning
 from numeric.general.quadrature import Panels
 from numeric.rules import ALPHA, PHI, Q, R, V
 

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from numeric.arithmetic import Arithmetic
 from numeric.general.evaluation import Values, operations
-from numeric.general.intervals import Interval, absolute, bounds, signs
+from numeric.general.features.intervals import Interval, absolute, bounds, signs
 from numeric.general.quadrature import Panels, Unresolved
 from numeric.general.work import spend
 from numeric.rules import PHI, UpsilonAt

@@ -1,7 +1,7 @@
 """Solving the ODE of a rule without stepping over any of the rule's features.
 
 The state is (artanh R, ln Q, ln α), and time is ln α, since curves are power laws at both ends.
-The solver is left to take its own steps. Each is then checked by `state_features`, and one that
+The solver is left to take its own steps. Each is then checked by `features.in_state`, and one that
 has gone too far ends the *leg*: the solver starts afresh from the last place that is sound.
 """
 
@@ -15,9 +15,9 @@ from scipy.integrate import BDF, LSODA, DenseOutput
 from scipy.optimize import brentq
 
 from numeric.floats import Floats
-from numeric.general.features import Kind
-from numeric.general.state_features import SLIVER, StateFeatures, Watch, magnitudes, scan_path
-from numeric.general.walls import Flow, Wall
+from numeric.general.curve.walls import Flow, Wall
+from numeric.general.features.gauges import Kind
+from numeric.general.features.in_state import SLIVER, StateFeatures, Watch, magnitudes, scan_path
 
 DEEPEST = 70.0
 """The flow is taken to be constant beyond this artanh R, where the error is 1e-30."""
@@ -35,7 +35,7 @@ _NUDGE, _LEG_NUDGE = 1e-6, 1e-4
 """The Jacobian's differences, relative to the state, and at most this much of the leg so far."""
 
 _SHRUNK = 1e-6
-"""A leg also ends when R falls to this fraction, since counting from its origin loses R's digits."""
+"""A leg ends when R falls to this fraction, since counting from its origin loses digits of R."""
 
 _SHORTEST_SPELL = 1e-7
 """In ln α, between two jumps of a schedule. Slivers would blur a shorter one's seventh digit."""

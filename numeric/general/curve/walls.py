@@ -11,8 +11,8 @@ import numpy as np
 import sympy
 
 from numeric.floats import Floats
-from numeric.general.features import slope
-from numeric.general.state_features import SLIVER, heights, magnitudes
+from numeric.general.features.gauges import slope
+from numeric.general.features.in_state import SLIVER, heights, magnitudes
 from numeric.rules import ALPHA, Q, R, V
 
 type Flow = Callable[[Floats], Floats]

@@ -10,11 +10,11 @@ import numpy as np
 from numeric.courses import Course
 from numeric.floats import Floats
 from numeric.general.averages import log_of_extreme_constant
-from numeric.general.features import Kind
+from numeric.general.curve.trajectory import DEEPEST, Stuck, Trajectory
+from numeric.general.features.gauges import Kind
+from numeric.general.features.in_state import scan_path, state_features
 from numeric.general.flow import flow
 from numeric.general.quadrature import Unresolved
-from numeric.general.state_features import scan_path, state_features
-from numeric.general.trajectory import DEEPEST, Stuck, Trajectory
 from numeric.general.work import Work, counted
 from numeric.hebb import HebbEngine
 from numeric.rules import Rule

@@ -1,4 +1,4 @@
-"""Panels for a quadrature over φ that hide none of a rule's features. See `features`."""
+"""Panels for a quadrature over φ that hide none of a rule's features. See `gauges`."""
 
 import math
 from collections.abc import Callable
@@ -11,8 +11,16 @@ from numpy.typing import NDArray
 
 from numeric.arithmetic import Arithmetic, Number
 from numeric.general.evaluation import Values, evaluator
-from numeric.general.features import Gauge, Kind, Mask, cut_until_calm, gauges, readings, slope
-from numeric.general.intervals import bounds, exactly
+from numeric.general.features.gauges import (
+    Gauge,
+    Kind,
+    Mask,
+    cut_until_calm,
+    gauges,
+    readings,
+    slope,
+)
+from numeric.general.features.intervals import bounds, exactly
 from numeric.general.quadrature import Panels, Unresolved, zeros
 from numeric.rules import PHI
 

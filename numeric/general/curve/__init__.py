@@ -1,0 +1,1 @@
+"""The learning curve of any rule. Begin with `limit`."""

@@ -1,0 +1,1 @@
+"""Finding the breaks and narrow features of a rule from its expression. Begin with `gauges`."""
