@@ -1,4 +1,4 @@
-"""The estimated cost of a certified drift, against its processor time.
+"""What certifying costs, and how near the estimate of that cost comes. Both by processor time.
 
 A lookup is refused by its estimate, so the estimate must be near the truth.
 """
@@ -11,7 +11,9 @@ import time
 from fractions import Fraction
 from unittest import mock
 
+import numeric
 from numeric import certified
+from numeric.lattice.drift_profile import drift_profile
 
 LONGEST = 4
 """Cases estimated at more seconds than this are skipped."""
@@ -35,7 +37,25 @@ def estimate_over_time(teacher, student, overlap, digits):
     return estimates[0] / (time.process_time() - start)
 
 
-def main(cases):
+def seconds_for_small_students(lookup):
+    drift_profile.cache_clear()
+    start = time.process_time()
+    for student in range(1, 52, 2):
+        lookup(1, student)
+    return time.process_time() - start
+
+
+def compare_roots(repeats=3):
+    lookups = numeric.fixed_point, certified.fixed_point
+    rounds = [[*map(seconds_for_small_students, lookups)] for _ in range(repeats)]
+    plain, proved = map(min, zip(*rounds, strict=True))
+    print(
+        f"30-digit roots for m = 1 to 51: {plain:.2f} s, and {proved:.2f} s with the proof that "
+        f"none is missing: {proved / plain:.1f} times as long\n"
+    )
+
+
+def compare_estimates(cases):
     draw, ratios = random.Random(0), []
 
     def dilution(largest):
@@ -57,4 +77,5 @@ def main(cases):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50)
+    compare_roots()
+    compare_estimates(int(sys.argv[1]) if sys.argv[1:] else 50)

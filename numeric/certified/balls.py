@@ -18,8 +18,8 @@ from symbolic.teachers import Teacher
 _MAX_EVALUATIONS = 5_000_000
 """Arb's integrator gives up here, after minutes, and returns a wide ball."""
 
-_FAR_OUT = 1000
-"""Beyond this argument, Arb's erfc of a complex ball has lost every digit."""
+FAR_OUT = 1000
+"""Beyond this argument, Arb's erfc of a ball loses every digit, so Kummer's U stands in."""
 
 
 def ball(number: Fraction) -> arb:
@@ -270,7 +270,7 @@ class _Sphere:
 
     def upsilon(self, phi: acb) -> acb:
         x = self.unit * phi
-        if x.real > _FAR_OUT and self.flips.is_zero():
+        if x.real > FAR_OUT and self.flips.is_zero():
             # √π exp(x²) erfc(x) = U(½, ½, x²).
             return self.height * arb.pi().sqrt() / (x * x).hypgeom_u(acb(0.5), acb(0.5))
         return self.density_and_upsilon(phi)[1]

@@ -40,12 +40,15 @@ def proved_signs(teacher: Teacher, prior: Teacher, hint: Callable[[float], float
     with arb_precision(_PRECISION):
         pair = Pair(teacher, prior)
         low, high = near_zero(pair), near_one(pair)
+    # Exponents as large as t cost their own bits, and the drift can be as small as 1/t.
+    with arb_precision(max(_PRECISION, _PRECISION // 2 + math.ceil(3 * high.place / math.log(2)))):
+        pair = Pair(teacher, prior)
         plans = [
             (panel, panel.depth(hint)) for panel in _panels(pair.student, low.place, high.place)
         ]
         if (seconds := sum(_seconds(pair, *plan) for plan in plans)) > MAX_SECONDS:
             raise InputError(
-                f"teacher and student are too large to certify: the proof would take about "
+                f"teacher and student cannot be certified in time: the proof would take about "
                 f"{seconds / 60:,.0f} minutes against a limit of {MAX_SECONDS // 60}"
             )
 
@@ -55,9 +58,9 @@ def proved_signs(teacher: Teacher, prior: Teacher, hint: Callable[[float], float
         try:
             inner = [*panel_signs(drift, panel, depth) for panel, depth in plans]
         except Unresolved as failure:
-            overlap = (1 + math.exp(-failure.args[0])) ** -0.5
+            variance = 1 / (1 + math.exp(failure.args[0]))
             raise AccuracyError(
-                f"Arb could not prove that no root is missing: near overlap {overlap:.9g}, "
+                f"Arb could not prove that no root is missing: near 1 − overlap² = {variance:.3g}, "
                 "neither the drift nor its slope can be told from zero"
             ) from None
     return [sign for sign, _ in groupby([low.sign, *inner, high.sign])]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from flint import arb, arb_poly
 
-from numeric.certified.balls import ball, field_weights, nearest_odd
+from numeric.certified.balls import FAR_OUT, ball, field_weights, nearest_odd
 from symbolic.teachers import Teacher
 
 PHASE_SPREAD = 1.3
@@ -195,10 +195,13 @@ class HalfNormalPosterior:
         return arb(0)
 
     def guesses(self, t: arb, step: arb, nodes: range, depth: float) -> list[arb]:
+        def scaled_erfc(x: arb) -> arb:
+            if x > FAR_OUT:
+                return (x * x).hypgeom_u(arb(0.5), arb(0.5)) / arb.pi().sqrt()
+            return (x * x).exp() * x.erfc()
+
         unit, height = ((1 + t) / 2).sqrt() * step, self.mean * self.deviation(t)
-        return [
-            j * step + height * (-unit * unit * j * j).exp() / (-unit * j).erfc() for j in nodes
-        ]
+        return [j * step + height / scaled_erfc(-unit * j) for j in nodes]
 
     def terms(self, t: float, depth: float) -> float:
         """An error function costs about as much as a sum of this many levels."""

@@ -26,8 +26,8 @@ from symbolic.teachers import Teacher
 _NODES_AT_ONCE = 128
 """Nodes this close together share the levels that are summed."""
 
-_SECONDS_PER_GUESS, _SECONDS_PER_TERM = 1.5e-6, 5e-8
-_SECONDS_PER_LEVEL_AND_NODE, _SECONDS_PER_SPHERE_NODE = 1e-6, 1e-5
+_SECONDS_PER_GUESS, _SECONDS_PER_TERM = 2.5e-6, 1e-7
+_SECONDS_PER_LEVEL_AND_NODE, _SECONDS_PER_SPHERE_NODE = 1.5e-6, 1e-5
 """Measured on a modest core, for refusing what would take minutes."""
 
 

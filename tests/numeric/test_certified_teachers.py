@@ -41,6 +41,12 @@ def test_an_integral():
     assert_encloses(certified.integral(*arguments, digits=15), value, 15)
 
 
+def test_wrong_labels_as_rare_as_1e_minus_23_stop_the_student_inf():
+    teacher = Teacher(1, noise=0.1)
+    overlap = numeric.fixed_point(teacher, "inf", digits=15).overlap
+    assert_encloses(certified.fixed_point(teacher, "inf", digits=8), overlap, 8)
+
+
 def test_a_student_that_cannot_start_stops_at_zero():
     assert certified.fixed_point(Teacher(3, flip=0.4), 3) == (0, 0)
 

@@ -100,7 +100,7 @@ STARTS = (0.993, 0.997, 0.9995)
 ALPHA = np.unique(np.geomspace(1, 600, 40).round())
 LATE = ALPHA[-1] / 2 < ALPHA
 SETTLED_ALPHA = 10**5
-SIZE, RUNS = Preset(1201, 4001), Preset(5, 15)
+SIZE, RUNS = Preset(1201, 4001), Preset(7, 15)
 TOLERANCE = 0.1
 
 
