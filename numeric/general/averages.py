@@ -15,6 +15,7 @@ from numeric.general.features.in_phi import (
     TOO_NARROW,
     Breaks,
     Line,
+    blurred,
     calm_panels,
     largest_near,
     rounding,
@@ -170,6 +171,7 @@ def _with_tails(
     while depth < (_FLOAT_DEPTH if ar is FLOAT else MAX_DEPTH):
         edges, magnitude = fields.edges(depth)
         line = Line(given, fields.centres, fields.spread, rounding(magnitude, ar), ar)
+        line = blurred(step, line)
         panels, breaks = calm_panels(step, line, edges)
         values, sizes = integrate(integrand, panels, digits, line.blur, ar)
         _check_what_rounding_hides(fields, step, line, breaks, sizes[1] / ar.number(10) ** digits)

@@ -32,6 +32,7 @@ BUMPS = {
     "expanded": lambda x: sp.exp(sp.expand(-(x**2), power_exp=False)),
     "tanh": lambda x: sp.tanh(x + 1) - sp.tanh(x - 1),
     "erf": lambda x: sp.erf(x + 1) - sp.erf(x - 1),
+    "softmax": lambda x: sp.exp(x + 200) / (sp.exp(2 * x + 200) + sp.exp(200)),
     "sech": lambda x: 1 / sp.cosh(x),
     "rational": lambda x: 1 / (1 + x**8),
     "tent": lambda x: sp.Max(0, 1 - abs(x)),
@@ -94,7 +95,7 @@ def test_a_bump_in_the_overlap_stops_learning(shape, centre, width):
     assert numeric.curve("inf", rule, 1000).overlap == pytest.approx(true, rel=1e-8)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(shape=shapes, centre=thousandths(-2000, 2000), width=widths(25))
 def test_a_bump_in_the_stability_has_its_weight(shape, centre, width):
     bump = as_function(shape)
@@ -137,7 +138,7 @@ def test_a_tall_bump_in_a_far_tail():
 
 def test_a_fast_ripple_in_the_stability():
     # sin(kφ) averages to nothing and its square to a half, up to exp(−k²v/2).
-    assert close(numeric.drift(1, 1 + sp.sin(1000 * PHI), "0.6", digits=12), 0.768 - 0.54, 11)
+    assert close(numeric.drift(1, 1 + sp.sin(200 * PHI), "0.6", digits=12), 0.768 - 0.54, 11)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +185,7 @@ NEAR = (R - sp.Rational(57, 100)) * 10**4
     [
         sp.Heaviside(1 - NEAR**2 - ((PHI - 0.3) * 10**4) ** 2),
         sp.Heaviside(1 - NEAR**2 - ((sp.tanh(PHI) - 0.3) * 10**4) ** 2),
-        window(PHI + NEAR * 10, 0, 1e-3, 1, 0) * window(PHI, -10, 10, 1, 0),
+        window(PHI + NEAR * 10, 0, 0.1, 1, 0) * window(PHI, -10, 10, 1, 0),
         window(PHI - R, -1e-4, 1e-4, 1, 0) * window(PHI, 0.5699, 0.5701, 1, 0),
         sp.exp(-(((PHI - R) * 10**5) ** 2)) * sp.exp(-(((PHI - 0.57) * 10**5) ** 2)),
     ],

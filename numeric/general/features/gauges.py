@@ -41,6 +41,9 @@ _SATURATED = 1e6
 _LOG_RANGE = 700
 """A base is followed between e^(±700), the range of float64."""
 
+_FEW_TERMS = 6
+"""A longer sum of exponentials has too many pairs of terms to watch each."""
+
 _LOW_POWER = 8
 """Up to this exponent, a power is no narrower than the product that it abbreviates."""
 
@@ -115,7 +118,36 @@ def switch_gauges(side: sympy.Expr) -> Iterator[Gauge]:
 
 def _base_gauges(base: sympy.Expr) -> Iterator[Gauge]:
     yield from switch_gauges(base)
-    yield from (Gauge(Kind.BASE, factor) for factor in _factors(base) if not factor.is_Symbol)
+    for factor in _factors(base):
+        if (rivals := _log_ratios(factor)) is not None:
+            yield from (Gauge(Kind.ARGUMENT, ratio) for ratio in rivals)
+        elif not factor.is_Symbol:
+            yield Gauge(Kind.BASE, factor)
+
+
+def _log_ratios(total: sympy.Expr) -> list[sympy.Expr] | None:
+    """For a short sum of positive multiples of exponentials, the logarithms of their ratios.
+
+    Such a sum sweeps through hundreds of e-folds, but bends only where one term overtakes another.
+    """
+    logs = []
+    for term in sympy.Add.make_args(total):
+        factor, power = term.as_independent(sympy.exp, as_Add=False)
+        powers = () if power == 1 else sympy.Mul.make_args(power)
+        if not (factor.is_number and factor > 0 and all(x.func is sympy.exp for x in powers)):
+            return None
+        # A whole number is near enough, and unlike a logarithm it merges with the other terms.
+        logs.append(round(sympy.log(factor)) + sum(x.args[0] for x in powers))
+    if len(logs) > _FEW_TERMS:
+        return None
+    return [_without_squares(one - other) for one, other in combinations(logs, 2)]
+
+
+def _without_squares(difference: sympy.Expr) -> sympy.Expr:
+    """Expanded, if the squares of φ then cancel, as they do between Gaussians of one width."""
+    if difference.is_polynomial(PHI) and (terms := sympy.Poly(difference, PHI)).degree() == 1:
+        return sympy.factor_terms(terms.nth(1)) * PHI + terms.nth(0)
+    return difference
 
 
 def _factors(product: sympy.Expr) -> Iterator[sympy.Expr]:

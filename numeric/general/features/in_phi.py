@@ -93,6 +93,24 @@ def edges_in_phi(
     return np.unique([panels.low, panels.high])
 
 
+def blurred(expression: sympy.Expr, line: Line) -> Line:
+    """`line`, with more blur if the place of a break is a small difference of large terms."""
+    sizes = [line.values(size)(0, 0) for size in _sizes_of_terms(expression)]
+    largest = max((size for size in sizes if size < math.inf), default=0)
+    extra = rounding(largest / line.spread, line.ar) / 2 ** (_ROUNDING_BITS - 2)
+    return line._replace(blur=np.maximum(line.blur, extra))
+
+
+@lru_cache(maxsize=256)
+def _sizes_of_terms(expression: sympy.Expr) -> list[sympy.Expr]:
+    sums = (sympy.expand_mul(position) for position in _sorted_gauges(expression)[0])
+    return [
+        sympy.Add(*(sympy.Abs(x, evaluate=False) for x in total.args))
+        for total in sums
+        if total.is_Add
+    ]
+
+
 def calm_panels(
     expression: sympy.Expr, line: Line, edges: list[list[Number]]
 ) -> tuple[Panels, Breaks]:

@@ -9,7 +9,7 @@ of three ways, and each is watched:
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -146,7 +146,7 @@ class StateFeatures:
 
     def __init__(self, expression: sympy.Expr) -> None:
         own = gauges(expression)
-        found = [gauge for gauge in own if not _is_straight_switch(gauge)]
+        found = [_without_phi(gauge) for gauge in own]
         if any(gauge.expression.has(PHI) and _moves(gauge) for gauge in own):
             for centre in _centres(own):
                 found += [Gauge(Kind.ARGUMENT, centre), *_along(own, centre)]
@@ -203,30 +203,48 @@ def _moves(gauge: Gauge) -> bool:
     return bool(gauge.expression.free_symbols - {PHI})
 
 
-def _is_straight_switch(gauge: Gauge) -> bool:
-    """Such a switch has one zero in φ, its centre, which tells all about it."""
-    return gauge.kind is Kind.SWITCH and zero_of(gauge.expression) is not None
+def _without_phi(gauge: Gauge) -> Gauge:
+    """What to watch in place of a gauge whose centre and steepness in φ tell all about it.
+
+    That saves the cells for a gauge that is linear in φ, and for a quadratic argument.
+    """
+    kind, expression = gauge
+    if not expression.has(PHI):
+        return gauge
+    if zero_of(expression) is not None:
+        return Gauge(kind, slope(expression))
+    if kind is Kind.ARGUMENT and zero_of(slope(expression)) is not None:
+        return Gauge(kind, slope(slope(expression)))
+    return gauge
+
+
+def _simple_parts(expression: sympy.Expr, degree: int) -> Iterator[tuple[sympy.Expr, sympy.Expr]]:
+    """Its largest parts of this degree in φ, 1 or 2, each with the φ where it vanishes or turns."""
+    parts = sympy.preorder_traversal(expression)
+    for part in parts:
+        if not part.has(PHI):
+            parts.skip()
+        elif isinstance(part, sympy.Expr) and part.is_polynomial(PHI):
+            centre = zero_of(part if degree == 1 else slope(part))
+            if centre is not None:
+                yield part, centre
+                parts.skip()
 
 
 def _centres(own: tuple[Gauge, ...]) -> list[sympy.Expr]:
     """The values of φ at which a linear part of a gauge vanishes, or a quadratic one turns."""
-    found = []
-    for gauge in own:
-        parts = sympy.preorder_traversal(gauge.expression)
-        for part in parts:
-            if isinstance(part, sympy.Expr) and part.has(PHI) and part.is_polynomial(PHI):
-                centres = zero_of(part), zero_of(slope(part))
-                if any(centre is not None for centre in centres):
-                    found += [centre for centre in centres if centre is not None]
-                    parts.skip()
-    return list(dict.fromkeys(map(sympy.factor_terms, found)))
+    found = (*_simple_parts(gauge.expression, degree) for gauge in own for degree in (1, 2))
+    return list(dict.fromkeys(sympy.expand_mul(centre) for _, centre in found))
 
 
-def _along(own: tuple[Gauge, ...], centre: sympy.Expr) -> list[Gauge]:
+def _along(own: tuple[Gauge, ...], centre: sympy.Expr) -> Iterator[Gauge]:
     """The gauges at φ = `centre`, but for those that are not real there."""
-    there = [Gauge(kind, expression.subs(PHI, centre)) for kind, expression in own]
-    return [
-        gauge
-        for gauge in there
-        if not gauge.expression.has(sympy.zoo, sympy.nan, sympy.I, sympy.oo)
-    ]
+    for kind, expression in own:
+        # Linear parts are multiplied out, so that what cancels does so exactly, not in intervals.
+        linear = {
+            part: sympy.factor_terms(sympy.expand_mul(part.xreplace({PHI: centre})))
+            for part, _ in _simple_parts(expression, 1)
+        }
+        there = expression.xreplace(linear).subs(PHI, centre)
+        if not there.has(sympy.zoo, sympy.nan, sympy.I, sympy.oo, -sympy.oo):
+            yield Gauge(kind, there)
