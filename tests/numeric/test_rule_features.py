@@ -32,7 +32,7 @@ BUMPS = {
     "expanded": lambda x: sp.exp(sp.expand(-(x**2), power_exp=False)),
     "tanh": lambda x: sp.tanh(x + 1) - sp.tanh(x - 1),
     "erf": lambda x: sp.erf(x + 1) - sp.erf(x - 1),
-    "softmax": lambda x: sp.exp(x + 200) / (sp.exp(2 * x + 200) + sp.exp(200)),
+    "offset": lambda x: sp.exp(200) / (sp.exp(200 + x) + sp.exp(200 - x)),
     "sech": lambda x: 1 / sp.cosh(x),
     "rational": lambda x: 1 / (1 + x**8),
     "tent": lambda x: sp.Max(0, 1 - abs(x)),
@@ -99,6 +99,8 @@ def test_a_bump_in_the_overlap_stops_learning(shape, centre, width):
 @given(shape=shapes, centre=thousandths(-2000, 2000), width=widths(25))
 def test_a_bump_in_the_stability_has_its_weight(shape, centre, width):
     bump = as_function(shape)
+    if shape == "expanded":  # its terms cancel to twice the digits of the width, which is slow
+        width = max(width, TENTH**10)
     with mpmath.workdps(25):
         r, v, c, w = mpmath.mpf("0.6"), mpmath.mpf("0.64"), mpmath.mpf(centre), mpmath.mpf(width)
 
