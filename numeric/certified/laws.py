@@ -14,6 +14,7 @@ from typing import NamedTuple
 from flint import arb, arb_poly
 
 from numeric.certified.balls import FAR_OUT, ball, field_weights, nearest_odd
+from symbolic.inputs.errors import InputError
 from symbolic.teachers import Teacher
 
 PHASE_SPREAD = 1.3
@@ -212,4 +213,10 @@ type Posterior = LatticePosterior | HalfNormalPosterior
 
 
 def posterior_for(prior: Teacher) -> Posterior:
+    """The student made for `prior`. The proof's bounds hold only for the paper's own students."""
+    if not prior.in_the_paper:
+        raise InputError(
+            "student must be an odd number, inf or matched for its roots to be certified; "
+            f"got one made for the teacher {prior}"
+        )
     return LatticePosterior(prior.dilution) if prior.dilution else HalfNormalPosterior()

@@ -228,3 +228,19 @@ def test_a_users_rule_has_roots_and_rates():
 def test_refusals(teacher, student, words):
     with pytest.raises(InputError, match=words):
         certified.roots(teacher, student)
+
+
+@pytest.mark.parametrize("lookup", [certified.roots, certified.fixed_point])
+@pytest.mark.parametrize(
+    ("teacher", "guess"),
+    [
+        (1, Teacher(3, flip=0.01)),
+        (1, Teacher(9, flip=0.1)),
+        (1, Teacher(6)),
+        (Teacher(1, flip=0.05), Teacher(3, flip=0.05)),
+    ],
+)
+def test_a_student_made_for_flips_or_ties_is_not_taken_for_the_papers(lookup, teacher, guess):
+    with pytest.raises(InputError, match=f"made for the teacher {guess}"):
+        lookup(teacher, guess)
+    assert certified.roots(guess, guess) == []
