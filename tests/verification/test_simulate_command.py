@@ -195,3 +195,9 @@ def test_ctrl_c_stops_a_run_of_days(program):
             process.kill()
     assert process.returncode == 130
     assert "Traceback" not in messages
+
+
+def test_a_teacher_given_by_its_label_keeps_it(twoteachers):
+    line = "simulate --student 3 --size 11 --examples 20 --runs 2 --summary --format json"
+    (row,) = twoteachers(line, "--teacher", "3 flip=0.10").rows
+    assert row["teacher"] == "3 flip=0.1"

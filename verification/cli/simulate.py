@@ -153,6 +153,8 @@ def simulate(
 
 def _teacher_cells(teacher: Teacher, options: Mapping[str, Any]) -> Row:
     """A column for each option that was given to name the teachers."""
+    if all(options[name] is None for name in TEACHER_OPTIONS[1:]):
+        return {"teacher": teacher.label}  # which may have been given in full
     cells = {
         "teacher": teacher.dilution or INFINITE,
         "weights": " ".join((options["weights"] or "").replace(",", " ").split()),
