@@ -45,12 +45,14 @@ ALLOWANCE = 0.04
 """In the log error, for finite N and for α not yet being infinite."""
 FALSE_ALARM = 1e-5
 
-SCOPE = (
-    r"The ODE at $\alpha=10^6$ and $10^7$, to a relative $10^{-4}$. The mean log error of "
-    r"40 runs at $N=96$ (160 at $N=256$ with `--full`) at $\alpha=100$ and $800$, by a "
-    r"$t$ test at a false-alarm rate of $10^{-5}$, with 0.04 allowed for finite $N$ and "
-    r"$\alpha$."
-)
+
+def scope(allowance: float) -> str:
+    return (
+        r"The ODE at $\alpha=10^6$ and $10^7$, to a relative $10^{-4}$. The mean log error of "
+        r"40 runs at $N=96$ (160 at $N=256$ with `--full`) at $\alpha=100$ and $800$, by a "
+        rf"$t$ test at a false-alarm rate of $10^{{-5}}$, with {allowance} allowed for "
+        r"finite $N$ and $\alpha$."
+    )
 
 
 @cache
@@ -67,8 +69,10 @@ def _log_errors(teacher: Teacher, student: Student | str, settings: Settings) ->
     return np.log(simulation.learn(teacher, student, size, examples, range(runs), seed).error)
 
 
-def check_law(teacher: Teacher, student: Student | str, law: Law, settings: Settings) -> Outcome:
-    """Whether both the ODE and the runs follow the law, as `SCOPE` says."""
+def check_law(
+    teacher: Teacher, student: Student | str, allowance: float, law: Law, settings: Settings
+) -> Outcome:
+    """Whether both the ODE and the runs follow the law, as `scope` says."""
     late = _ode(teacher, student)[-2:]
     exponent = math.log(late[1] / late[0]) / math.log(LATE[1] / LATE[0])
     constant = late[1] / LATE[1] ** law.exponent
@@ -77,7 +81,7 @@ def check_law(teacher: Teacher, student: Student | str, law: Law, settings: Sett
     logs, alpha = _log_errors(teacher, student, settings)[:, TESTED], SIMULATED[TESTED]
     gap = logs.mean(axis=0) - np.log(law.at(alpha))
     quantile = t_quantile(len(logs), FALSE_ALARM, tests=len(alpha))
-    allowed = ALLOWANCE + quantile * logs.std(axis=0, ddof=1) / math.sqrt(len(logs))
+    allowed = allowance + quantile * logs.std(axis=0, ddof=1) / math.sqrt(len(logs))
     slopes = (logs[:, 1] - logs[:, 0]) / math.log(alpha[1] / alpha[0])
     return Outcome(
         bool(ode_agrees and np.all(abs(gap) <= allowed)),
@@ -107,11 +111,11 @@ def _law(student: str, title: str, rule: str, law: str, wrong: dict[str, Law]) -
             rf"$\alpha\to\infty$, the error $$e_g\simeq {law}.$$"
         ),
         evidence=Evidence.STATISTICAL,
-        scope=SCOPE,
+        scope=scope(ALLOWANCE),
         rests_on=("eq-3",),
         implemented_by="numeric.curve",
         exhibits=_exhibits if student == INFINITE else None,
-        check=partial(check_law, SPHERE, student),
+        check=partial(check_law, SPHERE, student, ALLOWANCE),
         printed=LAWS[student],
         wrong=wrong,
     )

@@ -11,15 +11,18 @@ lazy import sympy
 import numeric
 from symbolic.teachers import INFINITE, Teacher
 from verification.claim import Claim, Evidence, Outcome, Settings
-from verification.claims.beyond.classical_laws import SCOPE, Law, check_law
+from verification.claims.beyond.classical_laws import Law, check_law, scope
 
 FLIPPING = Teacher(INFINITE, flip=0.1)
+
+SCHEDULE_ALLOWANCE, FLIPS_ALLOWANCE = 0.06, 0.12
+"""In the log error. The largest biases, from 640 runs at N = 96 and α = 100, are 0.04 and 0.10."""
 
 
 def _check_schedule(law: Law, settings: Settings) -> Outcome:
     rate = 2 * sympy.sqrt(2 * sympy.pi) / (1 + numeric.ALPHA)
     rule = numeric.Rule(sympy.sqrt(numeric.Q) * rate * sympy.Heaviside(-numeric.PHI))
-    return check_law(numeric.SPHERE, rule, law, settings)
+    return check_law(numeric.SPHERE, rule, SCHEDULE_ALLOWANCE, law, settings)
 
 
 schedule = Claim(
@@ -35,7 +38,7 @@ schedule = Claim(
         r"is least at $k=2$: $$e_g\simeq\frac{4}{\pi\alpha}.$$"
     ),
     evidence=Evidence.STATISTICAL,
-    scope=SCOPE,
+    scope=scope(SCHEDULE_ALLOWANCE),
     rests_on=("eq-3",),
     implemented_by="numeric.curve",
     check=_check_schedule,
@@ -59,10 +62,10 @@ flips = Claim(
         r"$$e_g\simeq\frac{\sqrt{2/\pi}}{I\alpha}=\frac{1.83364}{\alpha}.$$"
     ),
     evidence=Evidence.STATISTICAL,
-    scope=SCOPE,
+    scope=scope(FLIPS_ALLOWANCE),
     rests_on=("eq-3",),
     implemented_by="numeric.curve",
-    check=partial(check_law, FLIPPING, "matched"),
+    check=partial(check_law, FLIPPING, "matched", FLIPS_ALLOWANCE),
     printed=Law(1.83364, -1),
     wrong={
         "the constant without noise": Law(0.8834, -1),
