@@ -97,8 +97,9 @@ def _bracket(
         refuse_if_slow(_VALUES_PER_ROOT * planned(Fraction(guess), places).seconds)
         nearby = guess / 2, min(2 * guess, 1)
         variance = refined(rounded_drift, guess, slope, nearby, places) or mpq(guess)
-        middle = math.isqrt(int((1 - variance) * 4**places))
-        lower, upper = (Fraction(middle + side, 2**places) for side in (-_HALF_WIDTH, _HALF_WIDTH))
+        scale = 2 ** (places - near_zero // 2)  # an error in R² is 1/2R times as large in R
+        middle = math.isqrt(int((1 - variance) * scale**2))
+        lower, upper = (Fraction(middle + side, scale) for side in (-_HALF_WIDTH, _HALF_WIDTH))
         before, after = (sign_before * drift(1 - end**2, places) for end in (lower, upper))
         if not (lower > 0 and upper < 1 and before > 0 > after):
             raise AccuracyError("Arb could not confirm that the drift changes sign at a root")

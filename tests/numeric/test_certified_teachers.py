@@ -47,6 +47,15 @@ def test_wrong_labels_as_rare_as_1e_minus_23_stop_the_student_inf():
     assert_encloses(certified.fixed_point(teacher, "inf", digits=8), overlap, 8)
 
 
+@pytest.mark.parametrize("digits", [1, 12, 30])
+@pytest.mark.parametrize("overlap", [Fraction(1, 500), Fraction(1, 50_000)])
+def test_a_root_next_to_overlap_zero(overlap, digits):
+    """The drift of the teacher and student 1 is 1 − 4 · flip − R²."""
+    (bounds,) = certified.roots(Teacher(1, flip=(1 - overlap**2) / 4), 1, digits=digits)
+    lower, upper = (Fraction(*end.as_integer_ratio()) for end in bounds)
+    assert lower < overlap < upper < lower + overlap / 10**digits
+
+
 def test_a_student_that_cannot_start_stops_at_zero():
     assert certified.fixed_point(Teacher(3, flip=0.4), 3) == (0, 0)
 
