@@ -44,11 +44,17 @@ def near_one(pair: Pair) -> End:
     if isinstance(student, LatticePosterior):
         resonant = teacher.in_the_paper and teacher.shares_levels_with(pair.prior)
         sign = _on_the_levels(pair, student) if resonant else _off_the_levels(pair, student)
-    elif teacher.noisy:
-        sign = _wrong_labels(pair)
+    elif teacher.in_the_paper:
+        sign = _right_labels(pair)
+    elif 0 in teacher.margins:
+        sign = _either(_wrong_labels(pair), _ties(pair))
     else:
-        sign = _right_labels(pair) if teacher.in_the_paper else _ties(pair)
+        sign = _wrong_labels(pair)
     return _search(sign, _SEARCH_STEP, "1")
+
+
+def _either(one: Callable[[arb], int], other: Callable[[arb], int]) -> Callable[[arb], int]:
+    return lambda t: one(t) or other(t)
 
 
 def _search(sign: Callable[[arb], int], step: float, overlap: str) -> End:
@@ -128,7 +134,8 @@ def _right_labels(pair: Pair) -> Callable[[arb], int]:
 
 def _ties(pair: Pair) -> Callable[[arb], int]:
     """For the student m = ∞: the loss on the ties outweighs the exponentially small gain."""
-    ties, lowest = pair.levels[0].weight, pair.levels[1].x
+    tie = pair.teacher.margins.index(0)
+    ties, lowest = pair.levels[tie].weight, pair.levels[tie + 1].x
 
     def sign(t: arb) -> int:
         root = (1 + t).sqrt()

@@ -56,6 +56,12 @@ def test_a_root_next_to_overlap_zero(overlap, digits):
     assert lower < overlap < upper < lower + overlap / 10**digits
 
 
+def test_ties_stop_the_student_inf_however_rare_the_wrong_labels():
+    teacher = Teacher(2, noise=0.05)
+    overlap = numeric.fixed_point(teacher, "inf", digits=15).overlap
+    assert_encloses(certified.fixed_point(teacher, "inf", digits=8), overlap, 8)
+
+
 def test_a_student_that_cannot_start_stops_at_zero():
     assert certified.fixed_point(Teacher(3, flip=0.4), 3) == (0, 0)
 
