@@ -22,6 +22,9 @@ _SLOPE_PENALTY = 1000
 _MARGIN = 3
 """The interpolant is made this many times more accurate than the hint says is needed."""
 
+_ROUNDING = 1e-16
+"""A hint of exactly 0 has lost its digits, and is taken for this."""
+
 _RETRIES = (0, 5, 15)
 """How many e-folds more accurate each attempt is."""
 
@@ -61,7 +64,7 @@ class Panel(NamedTuple):
             max(min(abs(a), abs(b)) * (a * b > 0), abs(a - b) * _SAMPLES / 2 / _SLOPE_PENALTY)
             for a, b in pairwise(values)
         )
-        return math.log(_MARGIN / needed)
+        return math.log(_MARGIN / (needed or _ROUNDING))
 
     def degree(self, depth: float) -> int:
         rho = self.rho

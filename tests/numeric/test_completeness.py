@@ -139,7 +139,7 @@ def test_the_remainder_covers_a_function_that_vanishes_at_every_node():
     assert 4 * n * amplitude < found.slope_error
 
 
-@pytest.mark.parametrize("size", [1e-12, 0.01])
+@pytest.mark.parametrize("size", [0, 1e-12, 0.01])
 def test_a_wrong_hint_changes_nothing(size):
     assert completeness.proved_signs(Teacher(1), Teacher(45), lambda _: size) == [1, -1, 1, -1]
 
