@@ -103,7 +103,7 @@ class LatticePosterior:
 
     @cached_property
     def _edges(self) -> list[tuple[arb, arb]]:
-        """β_j² and exp(−c_j/2), between the levels j and j + 1."""
+        """(Δ ln b_j)² and exp(−c_j/2), between the levels j and j + 1."""
         n, edges = self.top, []
         for j, ratio in enumerate(self.ratios):
             slope = ratio.log() + arb(4 * (j + 1)) / self.m

@@ -52,7 +52,7 @@ def test_wrong_labels_as_rare_as_1e_minus_23_stop_the_student_inf():
 def test_a_root_next_to_overlap_zero(overlap, digits):
     """The drift of the teacher and student 1 is 1 − 4 · flip − R²."""
     (bounds,) = certified.roots(Teacher(1, flip=(1 - overlap**2) / 4), 1, digits=digits)
-    lower, upper = (Fraction(*end.as_integer_ratio()) for end in bounds)
+    lower, upper = (int(end.man) * Fraction(2) ** end.exp for end in bounds)
     assert lower < overlap < upper < lower + overlap / 10**digits
 
 

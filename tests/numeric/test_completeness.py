@@ -17,7 +17,7 @@ import numeric
 from numeric import Teacher, certified
 from numeric.certified import brackets, completeness, ends
 from numeric.certified.balls import average_ball, ball
-from numeric.certified.laws import PHASE_SPREAD, LatticePosterior
+from numeric.certified.laws import PHASE_SPREAD, LatticePosterior, field_levels
 from numeric.certified.signs import Panel, Unresolved, _Interpolant, panel_signs
 from numeric.certified.trapezoid import Pair
 from numeric.lattice.engine import LatticeEngine
@@ -92,6 +92,25 @@ def test_on_each_ellipse_the_sum_is_far_from_zero_and_the_drift_is_bounded(m):
 
 def test_a_panel_that_reaches_a_pole_is_turned_down():
     assert completeness._panel(LatticePosterior(301), 3.0, 6.0, 1.0) is None
+
+
+@given(dilutions(301), st.floats(-3, 7), st.integers(-50, 200), st.sampled_from([-6, -3, 0, 5]))
+def test_a_guess_covers_the_levels_that_it_leaves_out(m, log_t, first, depth):
+    t, nodes = math.exp(log_t), range(first, first + 5)
+    found = LatticePosterior(m).guesses(arb(t), arb(1) / 32, nodes, depth)
+    exact = softmax(log_terms(m, t, np.array(nodes) / 32), axis=1) @ levels(m)[0]
+    assert all(guess.overlaps(arb(g, 1e-9)) for guess, g in zip(found, exact, strict=True))
+
+
+@given(st.integers(1, 8), dilutions(101), st.floats(1, 60))
+def test_near_a_level_the_guess_strays_no_more_than_its_bound(teacher, m, t_per_m):
+    t, y, student = t_per_m * m, levels(m)[0], LatticePosterior(m)
+    z = np.linspace(-14, 14, 1401)
+    for level in field_levels(Teacher(teacher, flip=0.1)):
+        a = (t * float(level.x) + math.sqrt(t) * z) / (1 + t)
+        offsets = y - y[student.nearest(level)]
+        stray = softmax(log_terms(m, t, a), axis=1) @ offsets
+        assert softmax(-z * z / 2) @ stray**2 <= student.snap(level).stray(arb(t))
 
 
 @given(teachers, dilutions_or_sphere(201), st.floats(-3, 7), st.sampled_from([0.5, 3, 8, 25]))
