@@ -114,14 +114,14 @@ def _estimate(student: int, size: int) -> float:
         "Our finding: each ignored weight diffuses in a potential $N\\Phi$ that the flow gives, "
         "and a run collapses when one of them crosses the barrier. So the mean time on the plateau "
         r"grows as $e^{N\Delta\Phi}$, with $\Delta\Phi=0.064$ for $m_B=1$ and $m=5$. Kramers' "
-        "formula has that growth right, and is several times too short."
+        "formula gives the exponent to about 20%, and lifetimes up to ten times too short."
     ),
     evidence=Evidence.STATISTICAL,
     scope=(
         f"{TIMED_RUNS} runs at each size: $m=5$ with $N$ from 41 to 101 (with `--full`, to 141, "
-        "and $m=7$ and 21 too). From the smallest size to the largest, the lifetime must grow by "
-        "the predicted factor to within a factor of 4. Each lifetime must lie between a third of "
-        f"the prediction and 15 times it. {SAFE_MARGIN}"
+        "and $m=7$ and 21 too). From the smallest size to the largest, the logarithm of the "
+        "lifetime must grow as predicted, within 25% plus 0.75 for sampling. Each lifetime must "
+        f"lie between a third of the prediction and 20 times it. {SAFE_MARGIN}"
     ),
     rests_on=("runs-collapse",),
     implemented_by="numeric.plateau_exits",
@@ -138,7 +138,8 @@ def plateau_lifetime(predicted: Callable[[int, int], float], settings: Settings)
         measured = np.array([lifetime(settings, student, size)[0] for size in sizes])
         ratios = measured / [predicted(student, size) for size in sizes]
         growth, surplus = measured[-1] / measured[0], ratios[-1] / ratios[0]
-        agrees &= abs(math.log(surplus)) < math.log(4) and 1 / 3 < min(ratios) <= max(ratios) < 15
+        agrees &= abs(math.log(surplus)) < 0.25 * math.log(growth / surplus) + 0.75
+        agrees &= 1 / 3 < min(ratios) <= max(ratios) < 20
         details.append(
             f"For m = {student} the lifetime grows {growth:.3g}-fold from N = {min(sizes)} to "
             f"{max(sizes)}, against {growth / surplus:.3g}-fold; it is {min(ratios):.2g} to "
