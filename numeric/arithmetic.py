@@ -21,8 +21,11 @@ type Function = Callable[..., Number]
 
 _ERROR_FUNCTIONS = ("erf", "erfc")
 
+_QUICK_ERFC_BITS = 2000
+"""Beyond this, mpmath's erfc can take seconds, and Arb's is worth its import."""
+
 _thread = threading.local()
-_arb_lock = threading.Lock()
+_arb_lock = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,13 @@ class _Mpmath(Arithmetic):
         context = _thread.context
         doublings = int(x / context.ln2) if abs(x) > 1e9 else 0
         return context.ldexp(context.exp(x - doublings * context.ln2), doublings)
+
+    def erfc(self, x: Number) -> Number:
+        if self.bits <= _QUICK_ERFC_BITS:
+            return _thread.context.erfc(x)
+        with arb_precision(self.bits + 32):
+            mantissa, exponent = flint.arb(x).erfc().mid().man_exp()
+        return _thread.context.ldexp(int(mantissa), int(exponent))
 
 
 class _MpfrArrays(Arithmetic):

@@ -60,6 +60,12 @@ def as_mpf(number: Number, bits: int | None = None) -> mpmath.mpf:
     return unrounded(libmp.mpf_pos(raw, bits or 0, libmp.round_nearest))
 
 
+def rounded_to_mpfr(number: Number) -> Number:
+    """An mpmath or MPFR `number` as an MPFR number of the current precision."""
+    sign, mantissa, exponent, _ = as_mpf(number)._mpf_
+    return gmpy2.mpfr(-mantissa if sign else mantissa) * gmpy2.exp2(exponent)
+
+
 def magnitude(number: Number) -> int:
     """The least n with |number| < 2ⁿ, for a number that is not zero."""
     _, _, exponent, length = as_mpf(number)._mpf_

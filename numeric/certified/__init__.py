@@ -17,6 +17,7 @@ from numeric.certified.balls import average_ball, upsilon_ball
 from numeric.certified.costs import integration_seconds
 from numeric.lattice.product import Product
 from numeric.lattice.to_digits import average
+from numeric.lattice.zero_overlap import hears_half_its_signal
 from numeric.limits import MAX_POINT_DILUTION, MAX_STUDENT, MAX_TEACHER, refuse_if_slow
 from numeric.lookups import integrals
 from numeric.precision import bits_for, magnitude, size_in_bits, unrounded
@@ -143,6 +144,8 @@ def _enclose(product: Product, overlap: Fraction, digits: int) -> Enclosure:
                 f"overlap must be below 1 to certify an average for the teacher {teacher}"
             )
         return _tighten(lambda _: average_ball(product, overlap, arb(0)), digits, bits + 64)
+    if overlap == 0 and hears_half_its_signal(product):  # an identity of fractions
+        return Enclosure(mpmath.mpf(0), mpmath.mpf(0))
     closest = _CLOSEST
     if product.spherical_factors and not teacher.spherical:
         # The integrand peaks where a steeply falling Υ meets a steeply rising density. Arb finds

@@ -44,7 +44,8 @@ def planned(product: Product, variance: Exact, bits: int) -> Iterator[Average]:
     narrowest: Exact = 1
     if product.spherical_factors and not (teacher.spherical and teacher.in_the_paper):
         narrowest = variance if teacher.in_the_paper else variance / bits
-    if teacher.noise:  # the rarest label has a probability of about exp(−m/2σ²)
+    if teacher.noise and teacher.dilution and not teacher.flip:
+        # The rarest label has a probability of about exp(−m/2σ²).
         narrowest = min(narrowest, 1000 * teacher.noise**2 / teacher.squared_norm)
     with arithmetic_for_tails(narrowest, _precision(product, variance, bits)) as ar:
         yield Average(ar, product, variance, bits)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 import mpmath
 import numpy as np
-from numpy.polynomial import chebyshev
+from numpy.polynomial import Polynomial, chebyshev, polynomial
 
 from numeric.arithmetic import FLOAT
 from numeric.floats import Floats, numpy_defaults
 from numeric.lattice.float_averages import LIMIT_VARIANCE, float_averages
 from numeric.lattice.perfect_overlap import leak
 from numeric.lattice.product import Product
+from numeric.lattice.zero_overlap import initial_drift
 from symbolic.inputs.errors import AccuracyError
 
 _POINTS = chebyshev.chebpts1(24)
@@ -44,6 +45,12 @@ steps of Υ add only exp(−1/(2 D m))."""
 _SETTLED = 0.01
 """No lowest v is taken above this for a teacher beyond the paper, whose mismatch may be large."""
 
+_FAINT = 1e8
+"""A rate at R = 0 below this many times its panel's error is taken from the closed form."""
+
+_TAYLOR_REACH = 1 / 8
+"""Of the last panel. This near its end, a series of 24 terms loses no digits as a Taylor series."""
+
 
 class Panel(NamedTuple):
     start: float
@@ -61,6 +68,11 @@ class Panel(NamedTuple):
         for coefficient in reversed(self.coefficients):
             current, previous = coefficient + 2 * x * current - previous, current
         return current - x * previous
+
+    def taylor(self) -> list[float]:
+        """The coefficients of its powers of s."""
+        series = chebyshev.Chebyshev(self.coefficients, domain=[self.start, self.end])
+        return list(map(float, series.convert(kind=Polynomial).coef))
 
     def extrema(self) -> list[float]:
         roots = chebyshev.chebroots(chebyshev.chebder(self.coefficients))
@@ -81,15 +93,24 @@ class Root(NamedTuple):
 
 
 class Profile:
-    def __init__(self, panels: list[Panel], log_leak: float = -math.inf) -> None:
+    """If the rate at R = 0 is lost in the last panel's rounding, it is given as `initial`."""
+
+    def __init__(
+        self, panels: list[Panel], log_leak: float = -math.inf, initial: float | None = None
+    ) -> None:
         self.panels, self.log_leak = sorted(panels), log_leak
         self._starts = [panel.start for panel in self.panels]
         self.floor = self._starts[0]
+        self._taylor = [] if initial is None else [initial, *self.panels[-1].taylor()[1:]]
 
     def rate(self, s: float, nudge: float = 0.0) -> float:
         """−ds/dα, plus `nudge` times its accuracy. Below the panels only the leak's D/v changes."""
         inside = min(max(s, self.floor), 0.0)
         panel = self._panel(inside)
+        if self._taylor and inside > _TAYLOR_REACH * self._starts[-1]:
+            # Exact at s = 0. By Markov's inequality, the error's slope is at most 2n² times it.
+            share = min(2 * _POINTS.size**2 * inside / panel.start, 1)
+            return float(polynomial.polyval(inside, self._taylor)) + nudge * panel.accuracy * share
         rate = panel(inside) + nudge * panel.accuracy
         if s < inside:  # capped, since the solver's trial steps overshoot
             rate -= math.exp(min(self.log_leak - s, _STANDSTILL)) - math.exp(self.log_leak - inside)
@@ -98,8 +119,7 @@ class Profile:
     @property
     def escapes(self) -> bool:
         """Whether the overlap grows from R = 0. With much noise it may not."""
-        last = self.panels[-1]
-        return last(0) > 0 if abs(last(0)) > last.error else last(-_CLEARANCE) > 0
+        return (self.rate(0) or self.rate(-_CLEARANCE)) > 0
 
     def _panel(self, s: float) -> Panel:
         return self.panels[bisect_right(self._starts, s) - 1]
@@ -114,7 +134,7 @@ class Profile:
                 if any(abs(panel(s)) < panel.error for s in extrema):
                     raise AccuracyError("the drift comes too close to touching zero to find roots")
                 points += extrema
-            if abs(panel(panel.end)) > panel.error:
+            if abs(panel(panel.end)) > panel.error or not panel.end:
                 points.append(panel.end)
         brackets = [(a, b) for a, b in pairwise(points) if self.rate(a) * self.rate(b) < 0]
         return [self._root(*bracket) for bracket in reversed(brackets)]
@@ -124,7 +144,8 @@ class Profile:
         while high - low > 1e-14 * (1 - low):
             middle = (low + high) / 2
             low, high = (low, middle) if (self.rate(middle) > 0) == rising else (middle, high)
-        slope = (self.rate(low + 1e-5) - self.rate(low - 1e-5)) / 2e-5
+        above = min(low + 1e-5, 0)
+        slope = (self.rate(above) - self.rate(above - 2e-5)) / 2e-5
         error = self._panel(low).error / abs(slope) + high - low
         return Root(math.exp(start), math.exp(low), math.exp(end), slope, error)
 
@@ -145,7 +166,8 @@ def drift_profile(product: Product, lowest: float = 1.0) -> Profile:
         columns = (x[good].tolist() for x in (starts, ends, coefficients, 10 * allowed, accuracy))
         panels += map(Panel, *columns, strict=True)
         if good.all():
-            return Profile(panels, log_leak)
+            faint = abs((last := max(panels))(0)) < _FAINT * last.error
+            return Profile(panels, log_leak, initial_drift(product) if faint else None)
         middles = (starts + ends)[~good] / 2
         starts, ends = np.append(starts[~good], middles), np.append(middles, ends[~good])
     raise AccuracyError(f"the drift could not be resolved near 1 − R² = {math.exp(starts[0]):.3g}")

@@ -13,7 +13,7 @@ from numeric.lattice.perfect_overlap import leak
 from numeric.lattice.product import Product
 from numeric.lattice.to_digits import average
 from numeric.limits import refuse_if_slow
-from numeric.precision import Exact, bits_for, size_in_bits
+from numeric.precision import Exact, bits_for, rounded_to_mpfr, size_in_bits
 from numeric.secant import refined
 from symbolic.inputs.arguments import exact
 from symbolic.inputs.errors import AccuracyError
@@ -30,6 +30,9 @@ _SHARP = 1e-10
 _RAREST_LEAK = 7000
 """In e-folds. The disagreement at the root needs as many more digits of v as the leak has zeros."""
 
+_LEAST_SQUARE = 1e-12
+"""A root with a smaller R² is too close to v = 1 for float64 to start its refinement."""
+
 _AVERAGES_PER_ROOT = 2.5
 """The secant's steps together cost about this many averages at full precision."""
 
@@ -45,8 +48,16 @@ class LatticeEngine:
         return float_average(self.product, overlap)
 
     def root_variances(self, digits: int) -> list[Exact]:
+        if self.product.matched:
+            return []
         profile = drift_profile(self.product)
-        wanted = {root: _bits_to_refine(root, digits) for root in profile.roots()}
+        roots = profile.roots()
+        if roots and 1 - roots[0].variance < _LEAST_SQUARE:
+            raise AccuracyError(
+                "the noise so nearly stops all learning that the root is too close to overlap 0 "
+                "to be found"
+            )
+        wanted = {root: _bits_to_refine(root, digits) for root in roots}
         stuck = [] if profile.escapes else [mpq(1)]
         last = []
         if (len(stuck) + len(wanted)) % 2 == self.product.attracts_to_one:
@@ -59,7 +70,7 @@ class LatticeEngine:
         if math.log(variance) < profile.floor and profile.rate(profile.floor) < 0:
             profile = drift_profile(self.product, variance)
         log_variance, uncertainty = solve(profile, alpha, start or Fraction(0))
-        if (uncertainty > _SHARP * abs(log_variance)).any():
+        if (uncertainty > _SHARP * abs(log_variance)).any() and not self.product.matched:
             self._sharpen(profile, log_variance, uncertainty)
         return Course(log_variance, uncertainty)
 
@@ -69,8 +80,9 @@ class LatticeEngine:
             resting = np.isclose(
                 log_variance, math.log(root.variance), rtol=SOLVER_ACCURACY, atol=0
             )
-            if resting.any() and root.slope > 0:
-                log_variance[resting] = math.log(self._refined(root, FLOAT.bits))
+            if resting.any() and root.slope > 0 and 1 - root.variance > _LEAST_SQUARE:
+                bits = FLOAT.bits + size_in_bits(1 / (1 - root.variance))
+                log_variance[resting] = _logarithm(self._refined(root, bits))
                 uncertainty[resting] = SOLVER_ACCURACY * abs(log_variance[resting])
 
     def _root_of_the_leak(self, profile: Profile, digits: int) -> Exact:
@@ -95,7 +107,8 @@ class LatticeEngine:
 
         def drift(variance: Number, bits: int, final: bool) -> Number:
             with planned(self.product, mpq(variance), bits + _flatness(root)) as plan:
-                return plan.value(confirm=final)
+                value = plan.value(confirm=final)
+            return rounded_to_mpfr(value)
 
         if variance := refined(drift, root.variance, root.slope, (root.lower, root.upper), bits):
             return variance
@@ -103,14 +116,20 @@ class LatticeEngine:
         raise AccuracyError(f"the root near overlap {overlap:.9g} did not converge")
 
 
+def _logarithm(variance: Exact) -> float:
+    return math.log1p(variance - 1) if 2 * variance > 1 else math.log(variance)
+
+
 def _bits_to_refine(root: Root, digits: int) -> int:
     """The bits of v that `digits` need, or 0 if float64 has them already.
 
-    The disagreement is about exp(−1/2v), so it needs more digits of v than it shows.
+    The disagreement is about exp(−1/2v), so it needs more digits of v than it shows. So does a
+    small overlap, √(1 − v).
     """
-    if root.error < root.variance / 10 ** min(digits + 1, 20):
+    room = min(root.variance, 1 - root.variance)
+    if root.error < room / 10 ** min(digits + 1, 20):
         return 0
-    return bits_for(digits) + size_in_bits(1 / root.variance)
+    return bits_for(digits) + size_in_bits(1 / room)
 
 
 def _flatness(root: Root) -> int:

@@ -33,6 +33,11 @@ class Product:
         return (self.first,) if self.second is None else (self.first, self.second)
 
     @property
+    def matched(self) -> bool:
+        """Whether it is the drift of the teacher's own rule. That is ⟨Υ²⟩, and has no root."""
+        return self.second is None and self.first == self.teacher
+
+    @property
     def spherical_factors(self) -> int:
         return sum(student.spherical for student in self.students)
 

@@ -8,6 +8,7 @@ from numeric.arithmetic import Number
 from numeric.lattice.averages import planned
 from numeric.lattice.perfect_overlap import leak, sawtooth_average
 from numeric.lattice.product import Product
+from numeric.lattice.zero_overlap import hears_half_its_signal
 from numeric.precision import as_mpf, bits_for, to_digits
 from symbolic.teachers import SPHERE
 
@@ -18,7 +19,7 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
         return mpmath.mpf(0)
     if overlap == 1 and product.leaks:
         return as_mpf(mpmath.fneg(leak(product, bits_for(digits)), exact=True))
-    if overlap == 0 and _hears_half_its_signal(product):
+    if overlap == 0 and hears_half_its_signal(product):
         return mpmath.mpf(0)
 
     def evaluate(bits: int) -> tuple[Number, Number]:
@@ -37,10 +38,3 @@ def average(product: Product, overlap: Fraction, digits: int) -> mpmath.mpf:
             return plan.value(), plan.scale
 
     return to_digits(digits, evaluate, spare_bits=16)
-
-
-def _hears_half_its_signal(product: Product) -> bool:
-    """At R = 0 the drift is c (2⟨x⟩ − c), where c is the ⟨x⟩ that the student expects."""
-    teacher = product.teacher
-    halved = teacher.flip == Fraction(1, 4) and not teacher.noise
-    return halved and product.second is None and product.first == teacher.noiseless

@@ -169,6 +169,65 @@ def test_a_student_that_hears_half_of_its_signal_stays_at_zero():
 
 
 @pytest.mark.parametrize(
+    ("teacher", "student"),
+    [
+        (Teacher(4, flip="1/6"), 1),
+        (Teacher(1, flip=0.3), Teacher(1, flip=0.1)),
+        (Teacher("inf", flip="3/16", noise=0.75), "inf"),
+    ],
+)
+def test_a_drift_that_is_exactly_zero_at_the_outset(teacher, student):
+    assert plain_drift(teacher, student, 0) == pytest.approx(0, abs=1e-12)
+    assert numeric.drift(teacher, student, 0) == 0
+    assert numeric.certified.drift(teacher, student, 0) == (0, 0)
+
+
+def test_a_root_next_to_zero_overlap_keeps_its_digits_or_is_refused():
+    """For m = m_B = 1 the drift is 1 − 4·flip − R²."""
+    for digits in (8, 30):
+        point = numeric.fixed_point(Teacher(1, flip="0.2499999999"), 1, digits=digits)
+        assert_digits(point.overlap, "2e-5", digits)
+    nearer = Teacher(1, flip=Fraction(1, 4) - Fraction(1, 10**22))
+    with pytest.raises(AccuracyError, match="too close to overlap 0"):
+        numeric.fixed_point(nearer, 1)
+    assert numeric.curve(nearer, 1, 100).overlap == pytest.approx(2e-11, rel=1e-6)
+
+
+def test_a_curve_falls_to_a_root_at_zero_overlap():
+    overlap = numeric.curve(Teacher(1, flip=0.25), 1, [1, 30, 1e9], start=0.9).overlap
+    assert overlap == pytest.approx(0.9 * np.exp(-np.array([1, 30, 1e9]) / 2), rel=1e-9, abs=1e-14)
+
+
+@pytest.mark.parametrize("flip", ["0.499999", "0.499999999999"])
+def test_the_matched_student_learns_from_the_faintest_signal(flip):
+    teacher = Teacher(3, flip=flip)
+    rate = 0.75 * float(1 - 2 * teacher.flip) ** 2
+    assert numeric.curve(teacher, "matched", [1, 1e9]).overlap[0] ** 2 == pytest.approx(
+        rate, rel=1e-9, abs=0
+    )
+    assert numeric.roots(teacher, "matched") == []
+
+
+def test_a_curve_from_a_start_takes_the_shortest_times():
+    curve = numeric.curve(1, 1, [1e-300, 1.0000000000000002e-13], start=1e-170)
+    assert curve.overlap**2 == pytest.approx(curve.alpha, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("teacher", [Teacher(5, noise=1e-9), Teacher("inf", noise=1e-9)])
+def test_the_slightest_noise_leaves_a_root_where_it_was(teacher):
+    clean = numeric.fixed_point(teacher.noiseless, 3).error
+    assert_digits(numeric.fixed_point(teacher, 3).error, clean, 16)
+
+
+def test_the_root_of_a_very_rare_leak_has_its_rate():
+    [root] = numeric.roots(Teacher(1, noise=0.01), 1, digits=10)
+    assert_digits(root.rate, 1, 10)
+    with mpmath.workdps(20):
+        leak = 2 * mpmath.erfc(100 / mpmath.sqrt(2))
+        assert_digits(root.error, mpmath.sqrt(leak) / mpmath.pi, 10)
+
+
+@pytest.mark.parametrize(
     ("teacher", "student", "start"),
     [
         (1, 45, 0.997),
