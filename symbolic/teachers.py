@@ -175,8 +175,11 @@ def read_teacher(value: TeacherLike, limit: int) -> Teacher:
     """
     value, options = unwrapped(value), {}
     if isinstance(value, str):
-        option = rf"\s*\b(weights|{'|'.join(_NOISES)})=(\S+)"
-        options, value = dict(re.findall(option, value)), re.sub(option, "", value)
+        option = re.compile(rf"\b(weights|{'|'.join(_NOISES)})\s*=\s*(\S+)", re.IGNORECASE)
+        given = option.findall(value)
+        if len(options := {name.lower(): text for name, text in given}) < len(given):
+            raise InputError(f"teacher names one option twice; got {shown(value)}")
+        value = option.sub("", value).strip()
     if not isinstance(value, Teacher):
         if "weights" in options and not value:
             value = Teacher(**options)
@@ -225,9 +228,10 @@ def _whole_weights(weights: Iterable[Real] | str) -> tuple[int, ...]:
     largest, scale = max(sizes), 1
     for size in sizes:
         scale = min(math.lcm(scale, (size / largest).denominator), _EXACT_SUM // len(sizes))
-    whole = [round(size / largest * scale) for size in sizes]
+    # However small a weight is, it still breaks the ties of the others.
+    whole = [max(round(size / largest * scale), 1) for size in sizes if size]
     common = math.gcd(*whole)
-    return tuple(sorted((weight // common for weight in whole if weight), reverse=True))
+    return tuple(sorted((weight // common for weight in whole), reverse=True))
 
 
 @lru_cache(maxsize=16)

@@ -76,3 +76,7 @@ def test_weights_as_people_write_them(weights):
 def test_refusals(arguments, words):
     with pytest.raises(InputError, match=words):
         Teacher(**arguments)
+
+
+def test_the_smallest_weight_still_breaks_ties():
+    assert 0 not in Teacher(weights=[1, 1, 1e-20]).margins

@@ -49,9 +49,17 @@ dilutions = st.sampled_from(["1", "3", "9", "25", "1..5", "1, 3", "1e0", "inf"])
 shares = st.sampled_from(["0", "1", "0.5", "99/100", "1e-30", "0." + "9" * 30, "0..1:0.5"])
 reals = st.floats(-50, 50).map(repr) | shares
 counts = st.sampled_from(["1", "3", "51", "1e2", "1_0"])
-students = dilutions | st.sampled_from(["hebb", "perceptron", "adatron"])
+teachers = dilutions | st.sampled_from(["2", "4", "3 flip=0.1", "2 Noise = 0.5", "weights=2,1,1"])
+students = dilutions | st.sampled_from(["hebb", "perceptron", "adatron", "matched", "3 flip=0.1"])
+priors = dilutions | st.just("matched")
+flips = st.sampled_from(["0", "1e-12", "0.05", "1/4", "0.24999999", "0.499999", "0..0.4:0.2"])
+noises = st.sampled_from(["0", "1e-12", "0.01", "0.3", "999"])
+weights = st.sampled_from(["2,1,1,1", "1 -1 0", "[0.5, 1.5]", "1,1,1e-20", "1e300,1", "3"])
+starts = st.sampled_from(["0", "1e-170", "0.9", "0.999999999999"])
 
 POINT = {"m": dilutions, "overlap": shares, "phi": reals, "digits": counts}
+NOISY = {"teacher": dilutions | st.just("2"), "flip": flips, "noise": noises}
+RUNS = dict.fromkeys(["size", "examples", "runs", "seed", "threads", "test-inputs"], counts)
 COMMANDS = {
     "ref coefficient": {"m": dilutions, "n": st.just("0")},
     "ref sensitivity": {"m": dilutions, "p": shares, "digits": counts},
@@ -62,12 +70,23 @@ COMMANDS = {
     "ref upsilon --certify": POINT,
     "ref disagreement": {"teacher": dilutions, "overlap": shares},
     "ref integral": {"teacher": dilutions, "m1": dilutions, "m2": dilutions, "overlap": shares},
-    "ref drift": {"teacher": dilutions, "student": students, "overlap": shares},
-    "ref fixed-point": {"teacher": dilutions, "student": students, "digits": counts},
-    "curve": {"teacher": dilutions, "student": students, "alpha": counts | shares},
-    "simulate": {"teacher": dilutions, "student": students | st.just("adaptive")}
-    | dict.fromkeys(["size", "examples", "runs", "seed", "threads", "test-inputs"], counts)
+    "ref drift": {"teacher": teachers, "student": students, "overlap": shares},
+    "ref drift --digits 8": NOISY | {"student": students, "overlap": shares},
+    "ref fixed-point": {"teacher": teachers, "student": students, "digits": counts},
+    "ref roots --digits 8": NOISY | {"student": students},
+    "ref roots --digits 8 --certify": {"teacher": teachers, "student": priors},
+    "ref estimates": {"teacher": dilutions, "student": dilutions, "digits": counts},
+    "ref collapsed-state --digits 8": NOISY | {"student": priors},
+    "curve": {"teacher": teachers, "student": students, "alpha": counts | shares},
+    "curve --alpha 0,1,1e9": NOISY | {"student": priors, "start": starts},
+    "curve --alpha 0,1": {"weights": weights, "flip": flips, "student": priors, "start": starts},
+    "simulate": {"teacher": teachers, "student": students | st.just("adaptive")}
+    | RUNS
     | {"target": shares},
+    "simulate --size 31 --examples 60 --runs 3": NOISY
+    | {"student": students | st.just("adaptive"), "start": starts}
+    | {"background": st.sampled_from(["binary", "Gaussian"])},
+    "simulate --size 9 --examples 60 --runs 3": {"weights": weights, "student": students},
 }
 
 
@@ -87,12 +106,26 @@ def test_a_command_answers_or_refuses(twoteachers, command, data):
     cap_the_next_input()
     reply = twoteachers(command + " --format json", *options)
     if reply.status == 0:
-        assert reply.rows
+        assert reply.rows or command.startswith("ref roots")
         assert "nan" not in json.dumps(reply.rows).lower()
     else:
         (line,) = [note for note in reply.err.splitlines() if "% after" not in note]
         assert reply.status in (1, 2)
         assert (reply.out, line.startswith("twoteachers: ")) == ("", True)
+
+
+@pytest.mark.parametrize("command", ["curve --alpha 1", "simulate --size 9 --examples 9 --seed 0"])
+def test_the_label_of_a_weighted_teacher_is_not_taken_for_a_list(twoteachers, command):
+    by_label, by_options = (
+        twoteachers(f"{command} --student hebb --format json", *teacher).rows
+        for teacher in (["--teacher=weights=2,1,1 flip=0.1"], ["--weights=2,1,1", "--flip=0.1"])
+    )
+    assert [row["error"] for row in by_label] == [row["error"] for row in by_options]
+
+
+@pytest.mark.parametrize("options", [["3 flip=0.1 flip=0.2"], ["3 flip=0.1", "--flip=0.2"]])
+def test_a_second_value_for_the_flips_is_refused(twoteachers, options):
+    assert "teacher" in twoteachers("curve --student 3 --alpha 1 --teacher", *options).refusal
 
 
 @pytest.mark.parametrize("command", ["verify", "explain"])

@@ -23,7 +23,9 @@ def members(name: str, text: str, *, odd: bool = False) -> list[str]:
             f"like 0.99 or 16000, or a list with a space after the comma; got {shown(text)}"
         )
     found: list[str] = []
-    for item in text.strip().removesuffix(",").split(","):
+    items = text.strip().removesuffix(",")
+    # In a teacher's label the commas part its weights, so it stands alone.
+    for item in [items] if "weights" in items.lower() else items.split(","):
         found += _range(name, item, odd) if ".." in item else [item.strip()]
         limit_rows(name, len(found))
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from symbolic.inputs.arguments import shown
 from symbolic.inputs.errors import InputError
 from symbolic.inputs.limits import MAX_INPUTS
 from symbolic.inputs.lists import combinations
@@ -29,6 +30,11 @@ def with_teacher(request: Mapping[str, Any]) -> dict[str, Any]:
     others = {name: text for name, text in request.items() if name not in fields}
     if fields.keys() == {"teacher"}:  # which may be a whole label, such as "3 flip=0.1"
         return {"teacher": read_teacher(fields["teacher"], MAX_INPUTS)} | others
+    if "=" in fields.get("teacher", ""):
+        raise InputError(
+            f"teacher is a whole label, so give no --weights, --flip or --noise beside it; "
+            f"got {shown(fields['teacher'])}"
+        )
     return (
         {"teacher": Teacher(fields.pop("teacher", None), **fields)} | others if fields else others
     )
