@@ -1,5 +1,6 @@
 """Judging claims on all cores."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 lazy import joblib
+lazy from joblib.externals.loky import process_executor
 
 from symbolic.inputs.arguments import Real, whole
 from verification import catalogue
@@ -67,7 +69,9 @@ def verify(
         if any(claim.id in wanted for claim in members)
     ]
     workers = min(len(modules), joblib.cpu_count(), MAX_WORKERS)
-    parallel = joblib.Parallel(workers, batch_size=1, return_as="generator_unordered")
+    parallel = joblib.Parallel(
+        workers, batch_size=1, return_as="generator_unordered", initializer=_let_the_worker_grow
+    )
     found: dict[str, Finding] = {}
     for findings in parallel(joblib.delayed(_judge_module)(m, wanted, settings) for m in modules):
         found |= {finding.id: finding for finding in findings}
@@ -83,6 +87,15 @@ def verify(
 
 def settings_for(seed: Real, full: bool) -> Settings:
     return Settings(whole("seed", seed, 0, MAX_SEED), full)
+
+
+def _let_the_worker_grow() -> None:
+    """loky restarts, with a warning, a worker that grows by 300 MB after its first task.
+
+    Ours do so without a leak, by loading numba, sympy and xarray as the claims come to need them.
+    A new worker would only load them again. loky has no public setting for this.
+    """
+    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
 
 
 def _judge_module(module: str, ids: set[str], settings: Settings) -> list[Finding]:

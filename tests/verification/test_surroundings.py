@@ -10,9 +10,11 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from joblib.externals.loky import process_executor
 
 import numeric
 from symbolic.inputs.errors import AccuracyError, InputError
+from verification import runner
 from verification.cli import lookups
 
 UPSILON = "ref upsilon --m 1..9 --overlap 0.9 --phi 1 --format "
@@ -139,3 +141,10 @@ def test_json_says_what_made_it(twoteachers, line):
     assert made_by["version"] == metadata.version("twoteachers")
     assert made_by["command"] == f"twoteachers {line} --format json"
     assert "3" in str(made_by["arguments"]["teacher"])
+
+
+def test_loky_still_has_the_limit_that_our_workers_lift(monkeypatch):
+    """It is private, so a new release may rename it, and restart our workers again."""
+    monkeypatch.setattr(process_executor, "_MAX_MEMORY_LEAK_SIZE", 0)  # raises if there is none
+    runner._let_the_worker_grow()
+    assert process_executor._MAX_MEMORY_LEAK_SIZE > 2**40
