@@ -7,7 +7,7 @@ import mpmath
 lazy import numpy as np
 
 from numeric.arithmetic import wide_arithmetic
-from numeric.lattice.zero_overlap import mean_field
+from numeric.mean_field import mean_field
 from numeric.precision import FLOAT_DIGITS, Exact, as_mpf, bits_for
 from symbolic.teachers import Teacher
 lazy from numeric.courses import Course
