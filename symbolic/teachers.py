@@ -7,7 +7,7 @@ Every engine learns what it needs about a teacher from here. The field that matt
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -216,8 +216,12 @@ def _noise_level(name: str, value: Real, below: Fraction) -> Fraction:
 
 def _whole_weights(weights: Iterable[Real] | str) -> tuple[int, ...]:
     weights = unwrapped(weights)
+    if isinstance(weights, str) and re.search(r"\d,\d+[\s;]+[-−\d]|\d[\s;]+[-−]?\d+,\d", weights):
+        raise InputError(
+            f"weights seem to have decimal commas; write them like 0.5,1.5; got {shown(weights)}"
+        )
     given = re.findall(r"[^\s,;()\[\]]+", weights) if isinstance(weights, str) else weights
-    if not isinstance(given, Iterable):
+    if not isinstance(given, Iterable) or isinstance(given, bytes | Mapping):
         raise InputError(f"weights must be a list, like 2,1,1,1; got {shown(weights)}")
     sizes = [abs(as_typed("weights", w)) for w in islice(given, MAX_WEIGHTS + 1)]
     if not any(sizes) or len(sizes) > MAX_WEIGHTS:

@@ -58,8 +58,9 @@ def as_typed(name: str, value: Real) -> Fraction:
     >>> as_typed("flip", 0.1)
     Fraction(1, 10)
     """
-    value = unwrapped(value)
-    return exact(name, str(value) if isinstance(value, float) else value)
+    # numpy's scalars print with the digits of their own width, which unwrapping would forget.
+    is_float = isinstance(unwrapped(value), float)
+    return exact(name, str(getattr(value, "values", value)) if is_float else value)
 
 
 def unit_interval(name: str, value: Real) -> Fraction:
@@ -105,7 +106,7 @@ def dilution_or[Word: str](
     for word in words:
         if word == ("inf" if word_given in _INFINITY else word_given):
             return word
-    if word_given not in _INFINITY and not word_given.isalpha():
+    if word_given not in _INFINITY and not word_given.isalpha() and "=" not in word_given:
         number = exact(name, value)
         if number.denominator == 1 and 1 <= number <= limit and (number % 2 or not odd):
             return int(number)

@@ -80,3 +80,15 @@ def test_refusals(arguments, words):
 
 def test_the_smallest_weight_still_breaks_ties():
     assert 0 not in Teacher(weights=[1, 1, 1e-20]).margins
+
+
+def test_a_float32_is_the_decimal_that_it_prints_as():
+    """Or else 0.1 + 0.2 would not tie with 0.3."""
+    assert Teacher(weights=np.array([0.1, 0.2, 0.3], np.float32)).weights == (3, 2, 1)
+    assert Teacher(3, flip=np.array(0.1, np.float32)) == Teacher(3, flip="0.1")
+
+
+@pytest.mark.parametrize("weights", ["0,5 1,5", "2; 1,5", b"21", {0: 2, 1: 1}])
+def test_weights_that_would_be_misread_are_refused(weights):
+    with pytest.raises(InputError, match=r"^weights "):
+        Teacher(weights=weights)
