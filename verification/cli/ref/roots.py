@@ -8,7 +8,7 @@ from typer import Context, Option
 import numeric
 from symbolic.inputs.arguments import significant_digits
 from verification.cli.lookups import Row, present, requested
-from verification.cli.numerals import outward, significant
+from verification.cli.numerals import significant
 from verification.cli.options import Flip, Format, FormatOption, Noise, PlotOption, Student, Teacher
 from verification.cli.ref.options import Certify, Digits
 from verification.cli.ref.values import bounds, estimable
@@ -36,7 +36,7 @@ def fixed_point(
     places = significant_digits(digits)
 
     def lookup(**pair: Any) -> list[Row]:
-        ends = bounds("fixed_point", pair, places) if certify else {}
+        enclosure = certify and numeric.certified.fixed_point(**pair, digits=places)
         point = numeric.fixed_point(**pair, digits=places)
         names = ("overlap", "error", "disagreement")
         row: Row = {name: significant(getattr(point, name), places) for name in names}
@@ -44,7 +44,7 @@ def fixed_point(
         row["eq23_error"] = None
         if estimable(**pair):
             row["eq23_error"] = significant(numeric.estimated_error(**pair, digits=places), places)
-        return [row | ends]
+        return [row | (bounds(enclosure, point.overlap, places) if enclosure else {})]
 
     present(
         lookup, requested(context.params, "teacher", "student"), context.params, plotted="error"
@@ -75,6 +75,7 @@ def roots(
 
     def lookup(**pair: Any) -> list[Row]:
         proved = numeric.certified.roots(**pair, digits=places) if certify else []
+        found = numeric.roots(**pair, digits=places)
         rows: list[Row] = [
             {
                 "overlap": significant(root.overlap, places),
@@ -82,13 +83,16 @@ def roots(
                 "stable": root.stable,
                 "rate": significant(root.rate, places),
             }
-            for root in numeric.roots(**pair, digits=places)
+            for root in found
         ]
         if not rows:
             rootless.append(f"teacher {pair['teacher']}, student {pair['student']}")
         if not certify:
             return rows
-        return [row | outward(ends, places) for row, ends in zip(rows, proved, strict=True)]
+        return [
+            row | bounds(ends, root.overlap, places)
+            for row, root, ends in zip(rows, found, proved, strict=True)
+        ]
 
     present(
         lookup, requested(context.params, "teacher", "student"), context.params, plotted="error"

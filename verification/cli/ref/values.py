@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from typer import Context
+lazy import mpmath
 
 import numeric
 from symbolic.inputs.arguments import significant_digits
+from symbolic.inputs.errors import AccuracyError
 from symbolic.teachers import Teacher
 from verification.cli.lookups import Row, present, requested
 from verification.cli.numerals import outward, significant
@@ -20,15 +22,22 @@ def values(
     places = significant_digits(options["digits"])
 
     def lookup(**request: Any) -> list[Row]:
-        ends = bounds(function, request, places) if options.get("certify") else {}
+        enclosure = options.get("certify") and getattr(numeric.certified, function)(
+            **request, digits=places
+        )
         value = getattr(numeric, function)(**request, digits=places)
+        ends = bounds(enclosure, value, places) if enclosure else {}
         return [{"value": significant(value, places)} | beside(**request) | ends]
 
     present(lookup, requested(options, *inputs), options)
 
 
-def bounds(function: str, request: dict[str, Any], places: int) -> Row:
-    return outward(getattr(numeric.certified, function)(**request, digits=places), places)
+def bounds(enclosure: numeric.Enclosure, value: mpmath.mpf, places: int) -> Row:
+    """The columns of certified bounds, which must hold the `value` that is printed beside them."""
+    unit = abs(value) / 10**places
+    if enclosure.lower - value > unit or value - enclosure.upper > unit:
+        raise AccuracyError("the value and its certified bounds disagree, so neither is given")
+    return outward(enclosure, places)
 
 
 def estimable(teacher: Teacher, **students: str) -> bool:
