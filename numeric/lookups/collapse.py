@@ -92,7 +92,10 @@ def plateau_exits(
     teacher = read_teacher(teacher, MAX_TEACHER)
     student = read_student(student, MAX_STUDENT).facing(teacher)
     size = whole("size", size, teacher.dilution or 1, MAX_SIZE)
-    time, overlap = floats_within("alpha", [exact("alpha", alpha)], 0, MAX_ALPHA), read_start(start)
+    time, overlap = (
+        floats_within("alpha", exact("alpha", alpha), 0, MAX_ALPHA).reshape(1),
+        read_start(start),
+    )
     engine = engine_for(teacher, student)
     ignored = 0 if gaussian_background else size - (teacher.dilution or 0)
     # Hebb's weights are independent random walks, which nothing draws together.
