@@ -35,6 +35,8 @@ def stored_grid(out: Path) -> Grid | None:
 
 def read(out: Path) -> Results:
     """The folder as it stands, even while a sweep works in it."""
+    if not out.is_dir():
+        raise InputError(f"out must be the folder of a sweep; {shown(out)} is no folder")
     files = _part_files(out)  # first, since the manifest may grow meanwhile
     if not (stored := stored_grid(out)):
         raise InputError(f"out must be the folder of a sweep; there is no {out / MANIFEST}")
