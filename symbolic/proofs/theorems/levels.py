@@ -56,6 +56,9 @@ def _offset(student: Term) -> tuple[Term, Term, Term]:
 
 
 _place, _nearest, _delta = _offset(m)
+_q = _nearest(0, M, _B)
+"""The student's level nearest to μ_0. It is the q of a resonance."""
+_RATIO = sqrt(m / _m_b)
 
 _steps = partial_sums("T_{<0>}(<1>)", [k, x], (1 + sgn(x - 2 * (k + 1))) / 2)
 _upsilon = define(
@@ -101,50 +104,49 @@ def _resonant(ratio: Formula, index: Term) -> Term:
     return equals(m, read(ratio, index) ** 2 * _m_b)
 
 
-def _only_if(ratio: Formula, condition: Term) -> Term:
-    """The condition makes m resonant, and q is then the student's level nearest to μ_0."""
-    index = _nearest(0, M, _B)
-    return every([*_DILUTIONS, condition], index >= 0, _resonant(ratio, index))
-
-
 def _offsets_vanish_iff(ratio: Formula) -> Term:
     return together(
-        _only_if(ratio, equals(_delta(0, M, _B), 0)),
+        every([*_DILUTIONS, equals(_delta(0, M, _B), 0)], _q >= 0, _resonant(ratio, _q)),
         every([*_DILUTIONS, q >= 0, _resonant(ratio, q), k >= 0], equals(_delta(k, M, _B), 0)),
     )
 
 
 @proves(_offsets_vanish_iff)
 def vanishing_offsets(goal: Term, ratio: Formula) -> Theorem:
+    necessary = show(
+        "Necessity. If the lowest offset vanishes, $x_0$ is an odd number. Square it.",
+        goal[1],
+        _RATIO > 0,
+        _q > -1,
+        scaled(_delta(0, M, _B), sqrt(m) * (2 * _q + 1 + _RATIO)),
+    )
     sufficient = show(
         "Sufficiency. Each level of the teacher is an odd multiple of the student's lowest.",
         goal[2],
     )
-    return both(_necessary(ratio), sufficient)
-
-
-def _necessary(ratio: Formula) -> Theorem:
-    place = _place(0, M, _B)
-    return show(
-        "Necessity. If the lowest offset vanishes, $x_0$ is an odd number. Square it.",
-        _only_if(ratio, equals(_delta(0, M, _B), 0)),
-        place > 0,
-        _nearest(0, M, _B) > -1,
-        scaled(_delta(0, M, _B), sqrt(m) * (2 * _nearest(0, M, _B) + 1 + place)),
-    )
+    return both(necessary, sufficient)
 
 
 def _solves_eq_10_iff(ratio: Formula) -> Term:
+    """With the root of (14). Squared, it would hold for a negative candidate too."""
     return together(
-        _only_if(ratio, _EQ_10), every([*_DILUTIONS, q >= 0, _resonant(ratio, q)], _EQ_10)
+        every([*_DILUTIONS, _EQ_10], _q >= 0, equals(_RATIO, read(ratio, _q))),
+        every([*_DILUTIONS, q >= 0, equals(_RATIO, read(ratio, q))], _EQ_10),
     )
 
 
 @proves(_solves_eq_10_iff)
 def resonance(goal: Term, ratio: Formula) -> Theorem:
-    """R = 1 solves (10) if and only if m = `ratio(q)`² m_B for some q."""
+    """R = 1 solves (10) if and only if √(m/m_B) = `ratio(q)` for some q."""
     cell, lowest = _sawtooth()
-    necessary = show("So (10) needs a resonance.", goal[1], lowest, _necessary(ratio))
+    necessary = show(
+        "Necessity. That makes $x_0$ an odd number, so (10) needs a resonance.",
+        goal[1],
+        _RATIO > 0,
+        _q > -1,
+        lowest,
+        scaled(_delta(0, M, _B), sqrt(m)),
+    )
     resonant, match = [*_DILUTIONS, q >= 0, _resonant(ratio, q)], 2 * q * k + q + k
     shared = show(
         "Sufficiency. At a resonance each level of the teacher is one of the student, and does "
@@ -159,7 +161,8 @@ def resonance(goal: Term, ratio: Formula) -> Theorem:
         every([*resonant, k >= 0, k <= _B + 1], equals(_gain(k, _B), _mismatch(k, _B, M))),
         step=[hypothesis(), shared],
     )
-    sufficient = show("So (10) holds.", goal[2], at(sums, {k: _B + 1}))
+    squared = scaled(_RATIO - read(ratio, q), (_RATIO + read(ratio, q)) * _m_b)
+    sufficient = show("So (14), squared, gives (10).", goal[2], squared, at(sums, {k: _B + 1}))
     return both(necessary, sufficient)
 
 
@@ -179,7 +182,8 @@ def _sawtooth() -> tuple[Theorem, Theorem]:
         step=[hypothesis()],
     )
     own = show(
-        r"So the teacher's own $\Upsilon$ vanishes at its levels.",
+        r"$\Upsilon$ is (13), with the factor 2 that it lacks in print. So the teacher's own "
+        "vanishes at its levels.",
         every(_LEVELS, equals(_own, 0)),
         at(cell, {ell: k, j: _B, x: 2 * k + 1}),
     )
