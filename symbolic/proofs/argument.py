@@ -7,8 +7,8 @@ from typing import Any
 
 from symbolic.proof import Proof, Step
 from symbolic.proofs import typesetting
-from symbolic.proofs.kernel.rules import Theorem, record
-from symbolic.proofs.kernel.terms import Refused, Term
+from symbolic.proofs.kernel.rules import Theorem, algebra, assume, record
+from symbolic.proofs.kernel.terms import Refused, Term, apply, parts
 from symbolic.proofs.tactics import CITED, CONJOINED, StepRefused
 
 _METHODS = "induction", "limit", "cases", "algebra"
@@ -27,6 +27,8 @@ class Argument:
         """The kernel's theorem that says what the candidate asserts. Otherwise `Refused`."""
         members = candidate if isinstance(candidate, tuple) else (candidate,)
         goal = self.states(*members)
+        if _has_an_empty_domain(goal):
+            raise Refused("no values meet the conditions, so the statement says nothing")
         theorem = self.derive(goal, *members)
         if record(theorem).statement != goal or record(theorem).given:
             raise Refused("the kernel's theorem is not the one stated")
@@ -51,6 +53,17 @@ def proves(states: Callable[..., Term]) -> Callable[[Callable[..., Theorem]], Ar
     return lambda derive: Argument(states, cache(derive))
 
 
+def _has_an_empty_domain(statement: Term) -> bool:
+    """Whether algebra finds that the conditions of some part contradict each other."""
+    if statement[0] != "all":
+        return statement[0] == "and" and any(map(_has_an_empty_domain, parts(statement)))
+    try:
+        algebra(apply("<", 0, 0), *map(assume, parts(statement[2])))
+    except Refused:
+        return _has_an_empty_domain(statement[3])
+    return True
+
+
 @cache
 def printed(theorem: Theorem) -> Proof:
     """Every noted step that the theorem rests on, each after the definitions that it needs."""
@@ -63,18 +76,21 @@ def printed(theorem: Theorem) -> Proof:
             each for each in dict.fromkeys(typesetting.functions(statement)) if each not in defined
         ]
         defined.update(new)
+        typesetting.require_distinct_names(defined | typesetting.variables(statement))
         return " ".join(map(typesetting.definition, new))
 
     for step in noted_steps(theorem):
         statement, note = record(step).statement, record(step).note
         if equations := definitions(statement):
             steps.append(Step(f"Write {equations}", "definition", True))
-        text = f"{note.removeprefix(CITED)} {typesetting.sentence(statement)}"
+        method, earlier, axioms = _grounds(step)
+        used = [str(number) for number in sorted(numbers[each] for each in earlier)]
+        sources = [f"step{'s' * (len(used) > 1)} {_listed(used)}"] * bool(used) + axioms
+        uses = f" (Uses {'; '.join(sources)}.)" if sources else ""
+        text = f"{note.removeprefix(CITED)}{uses} {typesetting.sentence(statement)}"
         if note == CONJOINED:
-            (conjunction,) = record(step).premises
-            *first, last = (str(numbers[part]) for part in record(conjunction).premises)
-            text = f"{note} {', '.join(first)} and {last} together."
-        steps.append(Step(text, _method(step), True))
+            text = f"{note} {_listed(used)} together."
+        steps.append(Step(text, method, True))
         numbers[step] = len(steps)
     axioms = [
         f"{name}. {typesetting.sentence(statement)}"
@@ -99,16 +115,25 @@ def noted_steps(theorem: Theorem) -> list[Theorem]:
     return list(visit(theorem))
 
 
-def _method(step: Theorem) -> str:
-    """The main rule between this step and the noted steps before it."""
+def _grounds(step: Theorem) -> tuple[str, set[Theorem], list[str]]:
+    """A step's main rule, and the noted steps and the axioms that it uses directly."""
     if record(step).note.startswith(CITED):
-        return "proved elsewhere"
-    used, waiting = set(), set(record(step).premises)
+        return "proved elsewhere", set(), []
+    reached: set[Theorem] = set()
+    waiting = set(record(step).premises)
     while waiting:
-        if not (found := record(waiting.pop())).note:
-            used.add(found.rule)
-            waiting.update(found.premises)
-    return next((rule for rule in _METHODS if rule in used), "logic")
+        reached.add(premise := waiting.pop())
+        if not record(premise).note:
+            waiting |= set(record(premise).premises) - reached
+    earlier = {each for each in reached if record(each).note}
+    own = [record(each) for each in reached - earlier]
+    method = next((rule for rule in _METHODS if any(each.rule == rule for each in own)), "logic")
+    axioms = {name for each in own if each.rule == "axiom" for name, _ in each.axioms}
+    return method, earlier, [f"“{name}”" for name in sorted(axioms)]
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _refused_step(refusal: Refused) -> Step:

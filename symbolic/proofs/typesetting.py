@@ -1,10 +1,11 @@
 """Terms and statements in LaTeX, exactly as the kernel holds them."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from symbolic.proofs.kernel import rules
-from symbolic.proofs.kernel.terms import Term, expanded, free, parts, substitute
+from symbolic.proofs.kernel.terms import Refused, Term, expanded, free, parts, substitute
 
 _SUM, _PRODUCT, _FRACTION, _ATOM = range(4)
 """How tightly a piece of LaTeX holds together."""
@@ -32,6 +33,18 @@ def functions(term: Term) -> Iterator[Term]:
             yield term
     for part in parts(term):
         yield from functions(part)
+
+
+def variables(term: Term) -> frozenset[Term]:
+    """Free or bound, but not the parameters of its functions."""
+    return free(term).union(*map(variables, parts(term)))
+
+
+def require_distinct_names(symbols: Iterable[Term]) -> None:
+    """The kernel tells a whole x from a real x, and one f from another. A reader could not."""
+    for name, count in Counter(symbol[1] for symbol in symbols).items():
+        if count > 1:
+            raise Refused(f"two different things are named `{name}`")
 
 
 def definition(function: Term) -> str:
@@ -72,8 +85,8 @@ def _typeset(term: Term) -> tuple[str, int]:
             return f"{tex(a)} - {tex(b, _PRODUCT)}", _SUM
         case ("*", a, b):
             left, right = tex(a, _PRODUCT), tex(b, _PRODUCT)
-            left = _bracketed(left) if left.startswith(r"\sum") else left
-            is_numeral = re.match(r"\d", right) or (left.isdigit() and right.startswith(r"\frac"))
+            left = _bracketed(left) if _ends_in_a_sum(a) else left
+            is_numeral = right[0].isdigit() or (left[-1].isdigit() and right.startswith(r"\frac"))
             return left + (r" \cdot " if is_numeral else " ") + right, _PRODUCT
         case ("/", a, b):
             return rf"\frac{{{tex(a)}}}{{{tex(b)}}}", _FRACTION
@@ -92,7 +105,7 @@ def _typeset(term: Term) -> tuple[str, int]:
         case ("call", function, *arguments):
             return _call(function, arguments)
         case ("slope", function, *arguments):
-            return _call(function, arguments)[0].replace("(", "'(", 1), _FRACTION
+            return _slope(function, *arguments), _FRACTION
         case ("all" | "and", *_):
             return _chain(term), _SUM
         case ("tends", (_, index), moving, limit):
@@ -103,7 +116,9 @@ def _typeset(term: Term) -> tuple[str, int]:
 def _call(function: Term, arguments: list[Term]) -> tuple[str, int]:
     """A name may leave out an argument only while that argument is the parameter itself."""
     name = function[1]
-    if function[0] != "unknown":
+    if function[0] == "unknown":
+        name += "" if "<0>" in name else "(<0>)"
+    else:
         pairs = enumerate(zip(parts(function[2]), arguments, strict=True))
         if not name or any(f"<{i}>" not in name and own != given for i, (own, given) in pairs):
             if function[0] == "explicit":
@@ -115,9 +130,30 @@ def _call(function: Term, arguments: list[Term]) -> tuple[str, int]:
     return text, _FRACTION if "^" in name else _ATOM
 
 
+def _slope(function: Term, point: Term, *rest: Term) -> str:
+    """With a prime if the name is of the form f(x), and otherwise as d/dx."""
+    x = Term("real", "x")
+    while any(x[1] == each[1] for argument in (point, *rest) for each in free(argument)):
+        x = Term("real", x[1] + "'")
+    general = function(x, *rest)
+    if function[1].endswith("(<0>)") and tex(general) == function[1].replace("<0>", x[1]):
+        return f"{function[1].removesuffix('(<0>)')}'({tex(point)})"
+    return rf"\left[\frac{{d}}{{d{x[1]}}} {tex(general, _ATOM)}\right]_{{{x[1]} = {tex(point)}}}"
+
+
+def _ends_in_a_sum(factor: Term) -> bool:
+    """A factor written after it would look like a part of its summand."""
+    return _ends_in_a_sum(factor[2]) if factor[0] == "*" else tex(factor).startswith(r"\sum")
+
+
 def _is_sum(function: Term) -> bool:
     _, _, (_, _, *rest), base, step = function
-    return bool(base == _ZERO and step[:2] == ("+", Term("previous", *rest)))
+    adds = base == _ZERO and step[:2] == ("+", Term("previous", *rest))
+    return bool(adds and not _recurs(step[2]))
+
+
+def _recurs(term: Term) -> bool:
+    return bool(term[0] == "previous" or any(map(_recurs, parts(term))))
 
 
 def _sum(function: Term, count: Term, *arguments: Term) -> str:

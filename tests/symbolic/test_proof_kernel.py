@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import math
 import pickle
 from contextlib import suppress
 from fractions import Fraction
@@ -38,7 +39,7 @@ from symbolic.proofs.language import (
     wholes,
 )
 from symbolic.proofs.tactics import at, hypothesis, induct, limit, reciprocal, show, unfold
-from tests.symbolic.evaluating import Undefined, is_true
+from tests.symbolic.evaluating import Undefined, is_true, value
 
 n, k = wholes("n k")
 x, y = reals("x y")
@@ -120,11 +121,11 @@ def test_a_sum_is_right_at_its_first_value_too():
     assert not accepts([], equals(row(-1, n), 0), unfold(row(-1, n)))
 
 
-@pytest.mark.parametrize("value", [7 - k, k / 2, x, 1 / k, 0 * (1 / k)])
-def test_substitution_stays_within_the_domain(value):
+@pytest.mark.parametrize("outside", [7 - k, k / 2, x, 1 / k, 0 * (1 / k)])
+def test_substitution_stays_within_the_domain(outside):
     lemma = show("", every([n >= 0], n + 1 > 0))
     assert accepts([k >= 0], 2 * k + 1 > 0, at(lemma, {n: 2 * k}))
-    assert not accepts([k >= 0], ONE > 0, at(lemma, {n: value}))
+    assert not accepts([k >= 0], ONE > 0, at(lemma, {n: outside}))
 
 
 def test_a_bound_variable_captures_nothing():
@@ -198,6 +199,8 @@ MISUSES = {
         n, n, n > 0, rules.assume(n > 0), step_of(n > 0, start=n)
     ),
     "the mean value across a pole": lambda: rules.mean_value(define("f", [x], 1 / (x - 1))),
+    "the mean value of no variable": lambda: rules.mean_value(define("f", [], 1)),
+    "an axiom that is not listed": lambda: rules.axiom("Fermat's last theorem"),
     "the mean value across a jump": lambda: rules.mean_value(define("f", [x], floor(x))),
 }
 
@@ -288,6 +291,26 @@ def test_whatever_is_accepted_is_defined_and_true(domain, a, b):
     for conclusion in (shape(a, b) for shape in NEARLY_TRUE):
         if accepts(domain, conclusion):
             assert all(is_true(conclusion, point) for point in inside), conclusion
+
+
+def holding(term, relation, point):
+    """A fact about the term that is true at the point, as an equation wherever it can be."""
+    size = value(term, point)
+    if relation == "=" and isinstance(size, Fraction):
+        return equals(term, number(size))
+    return term > math.ceil(size) - 1 if relation == "<" else term <= math.ceil(size)
+
+
+@many
+@given(st.sampled_from(POINTS), st.lists(st.tuples(terms, relations), min_size=2, max_size=6))
+def test_facts_that_hold_at_a_point_give_nothing_that_fails_there(point, drawn):
+    facts = []
+    for term, relation in drawn:
+        with suppress(Undefined):
+            facts.append(holding(term, relation, point))
+    (a, _), (b, _), *_ = drawn
+    for conclusion in [ONE < 0, *(shape(a, b) for shape in NEARLY_TRUE)]:
+        assert not accepts(facts, conclusion) or is_true(conclusion, point), conclusion
 
 
 @given(

@@ -1,5 +1,6 @@
 """Every proof needs each of its steps, and what the steps say is true by plain arithmetic."""
 
+import dis
 import itertools
 import math
 import sys
@@ -205,12 +206,48 @@ def right_at_small_dilutions(m, n):
         ("concavity", (eq_32, Fraction(501, 1000))),
         ("ordering", (eq_32, Fraction(501, 1000))),
         ("resonance", lambda q: 2 * q + 3),
+        ("resonance", lambda q: -(2 * q + 1)),
+        ("concavity", (eq_32, -1)),
+        ("ordering", (eq_32, 0)),
     ],
 )
 def test_a_false_candidate_is_refused_at_a_step_that_is_shown(name, wrong):
     proof = getattr(proofs, name)(wrong)
     assert not proof.holds
     assert "The kernel refuses" in markup.plain(proof.steps[-1].text)
+
+
+def branching_code(proof, formula):
+    """The functions of a candidate that compare or branch, which `read` would not see."""
+    ran = set()
+
+    def watch(frame, event, _):
+        if event == "call" and frame.f_globals["__name__"].startswith(("verification", "tests")):
+            ran.add(frame.f_code)
+
+    notation.series.cache_clear()
+    members, earlier = formula if isinstance(formula, tuple) else (formula,), sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        proof.states(*members)
+    finally:
+        sys.setprofile(earlier)
+    assert ran
+    choices = "POP_JUMP_IF", "COMPARE_OP", "CONTAINS_OP", "IS_OP"
+    return [
+        code.co_name
+        for code in ran
+        if any(each.opname.startswith(choices) for each in dis.get_instructions(code))
+    ]
+
+
+@pytest.mark.parametrize("claim", CLAIMS.values(), ids=CLAIMS)
+def test_a_proved_candidate_is_one_formula_for_all_arguments(claim):
+    assert branching_code(claim.proof, candidate(claim)) == []
+
+
+def test_an_exception_written_in_python_is_noticed():
+    assert branching_code(proofs.resonance, lambda q: 7 if q == 500 else 2 * q + 1)
 
 
 def test_a_true_theorem_about_something_else_proves_nothing():

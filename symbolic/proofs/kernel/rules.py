@@ -225,6 +225,7 @@ def _built_from(term: Term, variables: frozenset[Term], *heads: str) -> bool:
 
 
 def axiom(name: str) -> Theorem:
+    _require(name in AXIOMS, "there is no such axiom")
     return _conclude("axiom", AXIOMS[name], axioms=frozenset([(name, AXIOMS[name])]))
 
 
@@ -234,6 +235,7 @@ def mean_value(function: Term) -> Theorem:
     It has to be differentiable: a polynomial in x and in unknown functions, which always are.
     """
     _require(type(function) is Term and function[0] == "explicit", "it needs a formula")
+    _require(bool(parts(function[2])), "it needs a variable")
     _, _, (_, x, *rest), body = function
     smooth = x[0] == "real" and _built_from(body, free(x), "+", "-", "*", "unknown")
     _require(smooth, "it may not be differentiable")
