@@ -77,9 +77,9 @@ def test_the_errata_page_is_current():
 def test_what_the_paper_does_not_assert_is_not_held_against_it():
     remarks = ["generalization-error", "unique-fixed-point", "gaussian-ansatz", "eq-17", "period"]
     assert [claim.id for claim in catalogue.claims(remarks) if claim.cause] == []
-    assert {"unique-fixed-point", "gaussian-ansatz", "finite-size"} <= {
-        claim.id for claim in CLAIMS if claim.ours
-    }
+    ours = {claim.id for claim in CLAIMS if claim.ours}
+    assert {"unique-fixed-point", "gaussian-ansatz", "finite-size"} <= ours
+    assert {"coefficient-decrease", "weights-limit"} <= ours  # nor are our lemmas to its credit
 
 
 def test_every_erratum_stands_under_one_cause_and_the_worst_comes_first():

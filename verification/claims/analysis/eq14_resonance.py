@@ -82,7 +82,8 @@ def _the_printed_condition_excludes_a_resonance(settings: Settings) -> Outcome:
 $$\sqrt{\frac{m}{m_B}} = 2q + 1.$$ Otherwise a solution of (10) has $R < 1$.""",
     evidence=Evidence.PROVED,
     proof=proofs.resonance,
-    assumptions="That $R = 1$ is a fixed point does not show that learning reaches it.",
+    assumptions="""At $R = 1$, (10) is read with (11) and the corrected (13). The proof starts from
+them. That $R = 1$ is a fixed point does not show that learning reaches it.""",
     scope=rf"""Both directions, for all odd $m$ and $m_B$. Also against the sign of
 the drift (8), by quadrature at $R = 1 - 10^{{-9}}$, for {DILUTIONS_SCOPE}.""",
     rests_on=("eq-10", "eq-11", "eq-13", "lowest-level-condition"),

@@ -68,6 +68,7 @@ def power_order(relation: Formula, settings: Settings) -> Outcome:
 @claim(
     id="coefficient-decrease",
     title="Each coefficient falls with m",
+    ours=True,
     statement=r"""The paper's next inequality uses, without saying so, that
 $$a_n^{m+2} < a_n^m.$$""",
     evidence=Evidence.PROVED,
@@ -193,6 +194,7 @@ def _limiting_weight(n: Any) -> sympy.Expr:
 @claim(
     id="weights-limit",
     title="The coefficients at large m",
+    ours=True,
     statement=r"""Behind the paper's limit of $d^{(m)}$ lies that of each coefficient:
 $$\lim_{m \to \infty} a_n^m = \frac{2}{\pi (2n+1)\,4^n} \binom{2n}{n}.$$ This is the known limit
 of the Fourier weights of majority; the paper does not write it out.""",

@@ -82,7 +82,9 @@ OTHER_CELLS = remainder_claim(
 $$O\left(\exp\left[-\frac{\epsilon^2}{\lambda_{\max}}\right]\right),$$
 where $\lambda_{\max}$ is the larger eigenvalue of $\mathbf\Sigma$.""",
     assumptions=r"""The sum is over all the other cells of (38). The printed exponent suits the
-diagonal neighbours, which are the nearest ones in the printed range of $\mathbf n$.""",
+diagonal neighbours, which are the nearest ones in the printed range of $\mathbf n$. We read the
+paper's $\epsilon \sim 1 - |t^\star_j|$ as an equality. If it is meant only up to a constant
+factor, the printed order stands.""",
     rests_on=("app-c-neighbours", "app-c-epsilon", "app-c-eigenvalue"),
     check=partial(_is_bounded, _other_cells),
 )
@@ -133,7 +135,8 @@ $$\mathcal I_{{m_1,m_2}} \simeq \sum_k w_k\,\frac{{R^2}}{{\sqrt{{m_1m_2}}}}\int_
 d\mathbf t\;t_1t_2\,\mathcal N(\mathbf t|\mathbf t^\star_k;\mathbf\Sigma)$$
 $$+ O\left(\exp\left[-\frac{{\epsilon^2}}{{\lambda_{{\max}}}}\right]\right).$$
 {WEIGHTS}""",
-    assumptions=r"$\mathcal I$ is the smoothed integral (38), and $m_B \le m_j + 2$.",
+    assumptions=r"$\mathcal I$ is the smoothed integral (38), and $m_B \le m_j + 2$. "
+    r"$\epsilon$ is read as in `app-c-error-order`.",
     rests_on=("app-c-split", "app-c-inside", "app-c-error-order"),
     check=partial(_is_bounded, _all_that_is_dropped),
 )

@@ -165,7 +165,9 @@ paper states this without a formula. From $\mathbf J = 0$ the curve is
 $$R^2 = \frac{c\,\alpha}{1 + c\,\alpha}, \qquad c = a_0^{m_B}.$$""",
     evidence=Evidence.PROVED,
     proof=proofs.hebb_curve.given(eq_32),
-    assumptions=r"$N \to \infty$, so that (3) holds.",
+    assumptions=r"""$N \to \infty$, so that (3) holds. The proof starts from (3), from
+$\langle\phi\rangle = R\langle|b|\rangle$, which (4) gives, and from the rate of $Q$,
+which (2) gives.""",
     scope=r"""Every odd $m_B$, and $R \to 1$ from any start. Also against `numeric.curve`
 for $m_B \le 51$ and $\alpha \le 10^6$, to a relative $10^{-8}$ in the error; and against a plain
 integration of (3), for $m_B \le 3$ and $\alpha \le 100$, to $10^{-7}$.""",
