@@ -63,7 +63,7 @@ def test_a_crash_is_reported_and_the_other_claims_still_run(twoteachers, tmp_pat
 
 def test_somebody_elses_report_is_not_overwritten(twoteachers, tmp_path):
     (tmp_path / "report.md").write_text("my thesis")
-    assert "out holds a report.md" in twoteachers("verify eq-12 --out", tmp_path).refusal
+    assert "out holds a file report.md" in twoteachers("verify eq-12 --out", tmp_path).refusal
     assert contents(tmp_path) == {tmp_path / "report.md": b"my thesis"}
 
 
@@ -106,7 +106,7 @@ def test_a_report_of_the_first_release_is_replaced_but_not_a_page_put_there(
     verification.write_report(with_a_figure, tmp_path / "a")
     assert (tmp_path / "a" / "figures" / "figure-1.png").read_bytes().startswith(b"\x89PNG")
     (tmp_path / "b" / "index.html").write_text("my own")
-    with pytest.raises(ValueError, match=r"holds a index\.html"):
+    with pytest.raises(ValueError, match=r"holds a file index\.html"):
         verification.write_report(with_a_figure, tmp_path / "b")
 
 

@@ -45,8 +45,8 @@ def check_report_folder(folder: Path, names: Iterable[str] = _PAGES) -> None:
     for name in (*names, _RECORD):
         if os.path.lexists(folder / name) and name not in ours:
             raise InputError(
-                f"out holds a {name} that twoteachers did not write, or that was edited since; "
-                "move it, or choose another folder"
+                f"out holds a file {name} that twoteachers did not write, or that was edited "
+                "since; move it, or choose another folder"
             )
 
 
