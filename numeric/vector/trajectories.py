@@ -24,6 +24,9 @@ ACCURACY = 1e-6
 _TOLERANCE = 1e-9
 _NUDGE = 1e-6
 
+_ROOT_SIZES = ((1e7, 1e10), (1e20, 1e30))
+"""Pairs of α√N whose curves are compared. A rule with small steps needs the second."""
+
 _SHORTEST = 1e-11
 """In ln α. So short a step is not searched for features: the solver cannot take a shorter."""
 
@@ -61,9 +64,9 @@ def trajectory(patterns: Patterns, step: Step, times: Floats, start: Fraction | 
         if (first := min(times[later][0], 1)) < MIN_ALPHA:
             raise InputError(f"alpha must be 0 or at least {MIN_ALPHA:g} here; got {first:g}")
         flow = _Flow(patterns, step, along, from_zero=start is None)
-        if not isinstance(step.student, Optimal | Hebb):
-            flow.require_limit(first)
-        x[later], beyond[later] = flow.solve(times[later], (1e10 / first) ** 2)
+        built_in = isinstance(step.student, Optimal | Hebb)
+        size = (_ROOT_SIZES[0][1] / first) ** 2 if built_in else flow.ample_size(first)
+        x[later], beyond[later] = flow.solve(times[later], size)
     log_variance = -np.log1p(x[:, 0] ** 2 / (1 + (x[:, 1:] ** 2).sum(axis=1))) - 2 * beyond
     x[:, 0] *= np.exp(np.minimum(beyond, 100))
     return Trajectory(x, log_variance)
@@ -84,16 +87,17 @@ class _Flow:
     from_zero: bool
     """Whether Q begins at 0, and not at 1."""
 
-    def require_limit(self, alpha: float) -> None:
-        one, other = (
-            self.solve(np.array([alpha]), (size / alpha) ** 2, tolerance=1e-6)[0][0, 0]
-            for size in (1e10, 1e7)
+    def ample_size(self, alpha: float) -> float:
+        """An N so large that the curve at `alpha` no longer depends on it."""
+        for roots in _ROOT_SIZES:
+            sizes = [(root / alpha) ** 2 for root in roots]
+            other, one = (self.solve(np.array([alpha]), n, tolerance=1e-6)[0][0, 0] for n in sizes)
+            if abs(one - other) < 1e-3 * abs(one) + 1e-6 * (not self.from_zero):
+                return sizes[1]
+        raise AccuracyError(
+            f"the rule {self.step.student} has no learning curve at N → ∞: how it begins "
+            "depends on N; give it an amplitude of order √Q or more at R = 0"
         )
-        if not abs(one - other) < 1e-3 * abs(one) + 1e-6 * (not self.from_zero):
-            raise AccuracyError(
-                f"the rule {self.step.student} has no learning curve at N → ∞: how it begins "
-                "depends on N; give it an amplitude of order √Q or more at R = 0"
-            )
 
     def solve(
         self, times: Floats, size: float, tolerance: float = _TOLERANCE
@@ -106,6 +110,7 @@ class _Flow:
         state = np.append(np.arcsinh(x / self._unit(begin)), log_q)
         allowed = np.full_like(state, tolerance)
         allowed[0] *= math.sqrt(min(times[0], 1))  # under some rules R begins like α, not √α
+        allowed[0] *= min(1, _ROOT_SIZES[0][1] / math.sqrt(size) / min(times[0], 1))  # or far lower
         found, beyond = np.zeros((times.size, x.size)), np.zeros_like(times)
         done, deep_rate = 0, math.nan
         for path in self._steps(begin, state, log_times[-1], tolerance, allowed):

@@ -274,3 +274,10 @@ def test_the_disagreement_leaves_the_noise_out_and_counts_a_tie_half(teacher, ov
 def test_unequal_weights_have_no_value_at_an_overlap(lookup):
     with pytest.raises(InputError, match="teacher"):
         lookup(Teacher(weights=[2, 1, 1, 1]), 1)
+
+
+def test_a_rule_with_tiny_steps_has_a_curve_for_unequal_weights():
+    """While R is small it grows by the mean aligned field."""
+    curve = numeric.curve(Teacher(weights=[2, 1, 1, 1]), numeric.Rule(numeric.Q**0.5 / 10**5), 1)
+    fields = [abs(2 + a + b + c) for a in (1, -1) for b in (1, -1) for c in (1, -1)]
+    assert curve.overlap == pytest.approx(1e-5 * np.mean(fields) / 7**0.5, rel=1e-4)
