@@ -57,12 +57,13 @@ class Curve:
     @numpy_defaults
     def rounded(self) -> dict[str, Floats]:
         """The columns, each cut to the digits that are known; NaN where none is."""
-        u, square = self.uncertainty, self.overlap**2
+        u, square, wrong = self.uncertainty, self.overlap**2, self.disagreement + _TINY
         turn = u / 2 / np.maximum(abs(self.overlap), np.sqrt(u) + _TINY)  # δθ/sin θ
         relative = {
             "overlap": turn * (1 - square) / np.maximum(abs(self.overlap), _TINY),
             "error": turn,
-            "disagreement": turn * (1 - 2 * np.log(self.disagreement + _TINY)),
+            # Its slope against the error is below 2, so the floor that ties leave is exact.
+            "disagreement": turn * np.minimum(1 - 2 * np.log(wrong), 2 * self.error / wrong),
             "log10_error": turn / np.maximum(abs(self.log10_error), _TINY),
         }
         cut = np.vectorize(_to_known_digits, otypes=[np.float64])

@@ -127,3 +127,7 @@ def test_the_drop_after_a_long_plateau_has_few_digits():
     curve = numeric.curve(1, 9801, alpha)
     after = np.argmax(curve.log10_error < -10)
     assert curve.uncertainty[0] < 1e-8 < 1e-4 < curve.uncertainty[after]
+
+
+def test_the_floor_that_ties_leave_is_printed():
+    assert numeric.curve(4, "matched", 1e9).rounded()["disagreement"] == 3 / 16
