@@ -81,9 +81,9 @@ def cross_check(
     The verdict is "inconclusive" if nothing disagrees but the band is wider than a factor of 1.5 at
     most of the times. `theory` takes the ODE of another rule, which shows what the test rejects.
 
-    >>> cross_check("adatron", INFINITE, size=400, runs=50, seed=0).verdict
+    >>> cross_check("adatron", "inf", size=400, runs=50, seed=0).verdict
     'agrees'
-    >>> cross_check("adatron", INFINITE, size=400, runs=50, seed=0, theory=INFINITE).verdict
+    >>> cross_check("adatron", "inf", size=400, runs=50, seed=0, theory="inf").verdict
     'disagrees'
     """
     student = read_student(rule, MAX_STUDENT)

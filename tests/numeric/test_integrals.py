@@ -203,7 +203,7 @@ def test_a_loose_ball_still_holds_the_value(tolerance):
 @pytest.mark.parametrize("terms", [1, 3, 8])
 def test_levels_left_out_of_a_ball_are_bounded(terms):
     with flint.ctx.workprec(200):
-        mixture = balls._Mixture(101, Fraction(9, 10))
+        mixture = balls._Binomial(Teacher(101), Fraction(9, 10))
         mixture.terms = terms
         ball = mixture.upsilon(flint.acb(1)).real
         assert ball.rad() > 1e-9

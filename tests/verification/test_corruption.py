@@ -16,7 +16,7 @@ CORRUPTIONS = {
         "symbolic/fourier_weights.py",
         "(2 * n + 1) ** 2 * rest",
         "(2 * n + 1) * rest",
-        "eq-33",
+        "coefficient-formula",
     ),
     "level spacing": (
         "numeric/lattice/posterior.py",

@@ -138,7 +138,7 @@ def test_a_long_seed_is_text_to_a_spreadsheet_and_still_repeats_the_rows(output)
 
 
 def test_the_table_bounds_a_disagreement_of_zero(output):
-    assert " 0 (<0.39) " in output(student="1")  # 1 − 0.05^(1/6)
+    assert " 0 (<0.049) " in output(student="1")  # 1 − 0.05^(1/60), for 6 runs of 10 inputs
 
 
 def test_latex_is_a_table_with_its_inputs_in_a_comment(output):

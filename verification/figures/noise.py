@@ -25,7 +25,7 @@ def residual_against_flips(law: Formula) -> Plot:
         for (name, error), marker in zip(errors.items(), "os^Dv", strict=True):
             axes.loglog(FLIPS, error, marker=marker, markersize=2, label=name)
         for m in (1, 9, 25):
-            values = [law(Teacher(1, flip=flip), m) for flip in small]
+            values = [law(1, m, flip) for flip in small]
             axes.plot(small, values, "-", color="0.8", linewidth=3, zorder=0)
         axes.set(xlabel="share of flipped labels", ylabel="residual error")
         axes.legend(loc="lower right")

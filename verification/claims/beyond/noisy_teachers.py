@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -15,13 +16,13 @@ from verification.figures.noise import cost_of_guesses, residual_against_flips
 from verification.routes.noisy_labels import METHOD, matches_runs, window
 
 
-def _square_root_law(teacher: Teacher, student: int, mirrored: int = 1) -> float:
-    m = teacher.squared_norm
+def _square_root_law(teacher: int, student: int, flip: float, mirrored: int = 1) -> float:
+    m = teacher
     mismatch = sum(
         math.comb(m, (m - n) // 2) / 2 ** (m - 1) * (student**-0.5 + mirrored * n / m**0.5) ** 2
         for n in range(1, m + 1, 2)
     )
-    return math.asin(math.sqrt(teacher.flip * mismatch)) / math.pi
+    return math.asin(math.sqrt(flip * mismatch)) / math.pi
 
 
 def _first_root(teacher: Teacher, student: StudentLike) -> float:
@@ -44,17 +45,19 @@ def _first_root(teacher: Teacher, student: StudentLike) -> float:
     rests_on=("eq-8", "eq-14"),
     printed=_square_root_law,
     wrong={
-        "the resonance survives": lambda teacher, student: 0.0,
-        "the level is not mirrored": lambda teacher, student: _square_root_law(
-            teacher, student, -1
-        ),
+        "the resonance survives": lambda teacher, student, flip: 0.0,
+        "the level is not mirrored": partial(_square_root_law, mirrored=-1),
     },
     exhibits=lambda settings: [residual_against_flips(_square_root_law)],
 )
 def noise_ends_resonances(error: Formula, settings: Settings) -> Outcome:
     pairs = (1, 1), (1, 9), (1, 25), (3, 3), (3, 27)
-    points = [{"teacher": Teacher(m_b, flip=1e-5), "student": m} for m_b, m in pairs]
-    return close(error, _first_root, points, relative=1e-6, of="the error", by="the root of (10)")
+    points = [{"teacher": m_b, "student": m, "flip": 1e-5} for m_b, m in pairs]
+
+    def root(teacher: int, student: int, flip: float) -> float:
+        return _first_root(Teacher(teacher, flip=flip), student)
+
+    return close(error, root, points, relative=1e-6, of="the error", by="the root of (10)")
 
 
 NOISY = Teacher(3, flip=0.05)
