@@ -22,7 +22,7 @@ test-wheel: .venv/product
 	"$$scratch/env/bin/pip" install --quiet --constraint constraints.txt "$$scratch"/*.whl && \
 	cd "$$scratch" && env/bin/twoteachers verify
 
-# Takes about an hour. Pass options as in make mutate OPTIONS='--size 20'.
+# Slow. Pass options as in make mutate OPTIONS='--size 20'.
 mutate: .venv/tools
 	$(BIN)/python -m tests.mutation $(OPTIONS)
 

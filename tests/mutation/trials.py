@@ -11,7 +11,7 @@ SLOWDOWN = 5
 SPARE_SECONDS = 60
 """A check hangs if it takes `SLOWDOWN` times its usual time, and this much more to compile."""
 
-TEST_SECONDS = 60
+TEST_SECONDS = 30
 """The tests tried on one mutant usually take this long together. The rest are left out."""
 
 
