@@ -9,7 +9,7 @@ import sympy
 from mpmath import mp
 
 import numeric
-from numeric import PHI, Q, R, Rule, Teacher
+from numeric import Q, R, Rule, Teacher
 from numeric.arithmetic import FLOAT
 from symbolic.inputs.errors import AccuracyError, InputError
 from tests.numeric import plain_formulas
@@ -111,13 +111,8 @@ def test_equal_weights_part_into_a_fixed_point_of_the_plain_ode():
 
 
 def test_a_rule_has_the_exit_of_the_student_that_it_spells_out():
-    levels = [level / sympy.sqrt(5) for level in (1, 3, 5)]
-    terms = [
-        weight * sympy.exp(-((PHI - R * level) ** 2) / (2 * (1 - R**2)))
-        for weight, level in zip((10, 5, 1), levels, strict=True)
-    ]
-    mean = sum(term * level for term, level in zip(terms, levels, strict=True)) / sum(terms)
-    [spelled] = numeric.plateau_exits(1, Rule(sympy.sqrt(Q) * (mean / R - PHI)), 51, alpha=100)
+    rule = Rule(sympy.sqrt(Q) * numeric.Upsilon(5) / R)
+    [spelled] = numeric.plateau_exits(1, rule, 51, alpha=100)
     [way] = numeric.plateau_exits(1, 5, 51)
     assert (spelled.error, spelled.barrier) == pytest.approx((way.error, way.barrier), rel=1e-3)
 
