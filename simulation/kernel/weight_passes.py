@@ -40,7 +40,7 @@ from simulation.simd.lanes import (
     store_words,
     total,
 )
-from simulation.simd.random_bits import bits, next_words, project, resume, signs, suspend, vote
+from simulation.simd.random_bits import bits, next_words, project, resume, signed, suspend, vote
 
 type _Pair = tuple[Lanes, Lanes]
 
@@ -143,10 +143,10 @@ def _turn(
 ) -> _Pair:
     """Update one block. Returns its votes on the new S, which it stores, and on the new S'."""
     votes, table = group.votes[lane], group.signs
-    updated = load(votes, block) + earlier + pending * signs(table, changes[0])
-    turned = updated * signs(table, changes[1])
+    updated = load(votes, block) + earlier + signed(pending, table, changes[0])
+    turned = signed(updated, table, changes[1])
     store(votes, block, turned)
-    return turned, turned * signs(table, changes[2])
+    return turned, signed(turned, table, changes[2])
 
 
 @inlined
@@ -156,9 +156,12 @@ def separate(group: Group, lane: int, example: int) -> tuple[float, float, int]:
     earlier, pending = group.ledger[EARLIER, lane], group.ledger[PENDING, lane]
     products, squares = every_lane(0), every_lane(0)
     for block in range(len(votes)):
-        first = signs(group.signs, bits(group.inputs[0], lane, block))
-        latest = signs(group.signs, bits(group.inputs[example & 1], lane, block))
-        weights = (load(votes, block) + earlier) * first + pending * latest
+        first, latest = (
+            bits(group.inputs[0], lane, block),
+            bits(group.inputs[example & 1], lane, block),
+        )
+        weights = signed(load(votes, block) + earlier, group.signs, first)
+        weights += signed(every_lane(pending), group.signs, latest)
         if block == len(votes) - 1:
             weights *= load(group.last_block, 0)
         store(result, block, weights)
@@ -185,8 +188,11 @@ def refresh(group: Group, lane: int, along: float, spread: float, hidden: int) -
     lift = max(hidden, _FLOOR - math.frexp(math.sqrt(spread) / norm)[1]) if spread else 0
     scale = math.ldexp(1.0, lift - exponent) if spread else 0.0
     for block in range(len(group.perpendicular)):
-        first = signs(group.signs, bits(group.inputs[0], lane, block))
-        store(group.votes[lane], block, scale * load(group.perpendicular, block) * first)
+        weights, first = (
+            scale * load(group.perpendicular, block),
+            bits(group.inputs[0], lane, block),
+        )
+        store(group.votes[lane], block, signed(weights, group.signs, first))
     entries, spread = group.ledger[:, lane], spread * scale * scale
     entries[BASE] = math.ldexp(along, -exponent)
     entries[PARALLEL] = entries[EARLIER] = entries[PENDING] = 0

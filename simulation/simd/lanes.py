@@ -185,6 +185,12 @@ def which(builder: Any, condition: Any) -> Any:
     return builder.zext(builder.bitcast(condition, ir.IntType(LANES)), ir.IntType(64))
 
 
+@primitive(MASK, types.uint64)
+def lanes_of(builder: Any, word: Any) -> Any:
+    """The inverse of `which`: lane i holds if bit i is set."""
+    return builder.bitcast(builder.trunc(word, ir.IntType(LANES)), _MASK)
+
+
 @primitive(types.float64, REALS)
 def total(builder: Any, x: Any) -> Any:
     """The sum of the lanes, pairwise."""

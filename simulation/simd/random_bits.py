@@ -8,6 +8,7 @@ merging and gives each a period of at least 2⁶⁴ words.
 from typing import Any
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_features
 
 from numeric.floats import Floats
 from simulation.simd.compiling import inlined
@@ -18,17 +19,22 @@ from simulation.simd.lanes import (
     aligned_zeros,
     count_ones,
     every_lane,
+    lanes_of,
     load,
     load_words,
     pick_word,
     store_words,
     total,
+    where,
 )
 
 type State = tuple[Lanes, Lanes, Lanes, Lanes]
 
 WARM_UP = 18
 """Words discarded after seeding, by which time streams with neighbouring seeds are unrelated."""
+
+_HAS_MASKS = bool(get_host_cpu_features().get("avx512dq"))
+"""With mask registers a byte flips signs by itself. Without, a table is faster. Both are exact."""
 
 SIGNS = aligned_zeros(256)
 """The eight coordinates that each byte stands for."""
@@ -113,9 +119,11 @@ def bits(inputs: Words, lane: int, block: int) -> Any:
 
 
 @inlined
-def signs(table: Floats, word: Any) -> Lanes:
-    """The lowest byte as ±1. The `table` is `SIGNS`, which as a global numba would not align."""
-    return load(table, word & np.uint64(255))
+def signed(x: Lanes, table: Floats, word: Any) -> Lanes:
+    """x times the lowest byte as ±1. The `table` is `SIGNS`, which as a global would not align."""
+    if _HAS_MASKS:
+        return where(lanes_of(word), -x, x)
+    return x * load(table, word & np.uint64(255))
 
 
 @inlined
@@ -134,6 +142,6 @@ def _project_blocks(
     """The blocks must lie within one word."""
     field, word = every_lane(0), bits(inputs, lane, start) if start < stop else np.uint64(0)
     for block in range(start, stop):
-        field += load(weights, block) * signs(table, word)
+        field += signed(load(weights, block), table, word)
         word >>= np.uint64(8)
     return field
