@@ -196,7 +196,11 @@ def time_whole_commands():
     for line in (simulate()[0], "verify"):
         with tempfile.TemporaryDirectory() as cache:
             for state in ("compiling", "compiled"):
-                show(f"{line.split()[0]}, {state}", [PROGRAM, *line.split()], NUMBA_CACHE_DIR=cache)
+                show(
+                    f"{line.split()[0]}, {state}",
+                    [PROGRAM, *shlex.split(line)],
+                    NUMBA_CACHE_DIR=cache,
+                )
 
 
 def main():
